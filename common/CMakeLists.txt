@@ -1,0 +1,7 @@
+add_subdirectory(base)
+add_subdirectory(json)
+add_subdirectory(money)
+add_subdirectory(offer)
+add_subdirectory(runtime)
+add_subdirectory(http)
+add_subdirectory(config)

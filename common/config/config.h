@@ -1,0 +1,95 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/config/node.h"
+#include "common/config/retailer.h"
+#include "common/http/address.h"
+#include "common/offer/status.h"
+#include "common/runtime/log.h"
+#include "common/runtime/thread_pool.h"
+
+namespace pb::config {
+
+struct ApiKey {
+  std::string name;
+  std::string key;
+  std::vector<RateLimit> rate_limits;
+};
+
+struct Frontend {
+  http::HostPort listen{"127.0.0.1", 8080};
+  std::size_t max_open_searches = 10'000;
+  ThreadPool::Options threads;
+  // Sockets to each broker.
+  std::size_t response_sockets = 2;
+  std::string web_root;
+  std::vector<std::string> cors_origins;
+  std::vector<ApiKey> api_keys;
+};
+
+struct Broker {
+  std::vector<std::string> endpoints = {"tcp://127.0.0.1:5555"};
+  // Empty for the broker's own endpoint.
+  std::string listen;
+  bool insecure = false;
+  // The folder of CURVE keys; empty for none.
+  std::string keys;
+  std::size_t max_queue = 20'000;
+  std::size_t cache_bytes = std::size_t{64} << 20U;
+  // For messages about this section.
+  std::string where;
+};
+
+struct Search {
+  std::optional<Currency> currency;
+  std::string country;
+  Millis deadline = 3s;
+  Millis max_deadline = 60s;
+  // An absolute path, a URL, or empty.
+  std::string rates;
+  Seconds rates_refresh = 1h;
+  std::vector<std::pair<Currency, Decimal>> extra_rates;
+  std::vector<Caveat> exclude_caveats;
+  // Files that add to the matcher's word lists.
+  std::vector<std::string> word_files;
+};
+
+struct Datasource {
+  std::string name;
+  // A postgresql:// URL, or else the absolute path of a SQLite file.
+  std::string location;
+  bool is_postgres = false;
+  std::size_t pool_size = 4;
+};
+
+struct Config {
+  Frontend frontend;
+  Broker broker;
+  Search search;
+  log::Options log;
+  std::vector<Retailer> retailers;
+  std::vector<Datasource> datasources;
+  // The retailers that this process runs. Only their settings are complete.
+  std::vector<std::string> running;
+
+  const Retailer& retailer(std::string_view name) const;
+};
+
+// What the calling process runs. Every key is checked, but variables and files only for these parts.
+struct Parts {
+  bool frontend = false;
+  // Whether it talks to a broker, or is one.
+  bool broker = false;
+  bool workers = false;
+  // With `workers`: these, or all if empty.
+  std::vector<std::string> retailers;
+};
+
+// Throws ConfigError.
+Config load(const std::string& path, const Parts& parts, std::span<const EmbeddedFile> presets);
+
+}  // namespace pb::config

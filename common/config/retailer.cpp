@@ -1,0 +1,166 @@
+#include "common/config/retailer.h"
+
+#include <unicode/ucnv.h>
+
+#include "common/base/handle.h"
+#include "common/base/hash.h"
+#include "common/base/text.h"
+#include "common/base/unicode.h"
+#include "common/config/sources.h"
+#include "common/http/url.h"
+
+namespace pb::config {
+namespace {
+
+enum class Kind : std::uint8_t { kFeed, kJson, kHtml, kSql };
+constexpr auto kKindNames = enum_names<Kind>("feed", "json", "html", "sql");
+
+Node with_preset(const Setting& table, std::span<const EmbeddedFile> presets) {
+  std::vector<std::string_view> names;
+  for (const EmbeddedFile& file : presets) names.push_back(file.name.substr(0, file.name.rfind('.')));
+  const auto name = Section(table)["preset"].one_of(names);
+  if (!name) return table.node();
+  return with_defaults(table.node(), parse_toml(find_embedded(presets, *name + ".toml").value(), "preset " + *name));
+}
+
+Kind read_kind(Section& section) {
+  if (const auto kind = section["kind"].choice(kKindNames)) return *kind;
+  for (const Setting& member : section.table().members()) {
+    constexpr std::array<std::string_view, 12> kLikely = {"kind",  "preset", "source", "url",    "currency", "locale",
+                                                          "items", "fields", "pages",  "method", "sheet",    "api_key"};
+    const std::string_view nearest = nearest_name(member.key(), kLikely);
+    if (is_one_of(nearest, {"kind", "preset"}) && member.key().size() <= nearest.size() + 1) {
+      member.fail(cat("is not a setting here; did you mean `", nearest, "`?"));
+    }
+  }
+  section.table().fail(cat("needs a `kind` (", join(kKindNames.all, ", "), ") or a `preset`"));
+}
+
+std::optional<Decimal> read_percent(const Setting& setting, std::int64_t below) {
+  const auto percent = setting.amount();
+  if (percent && *percent >= Decimal(below)) setting.fail(cat("must be below ", below));
+  return percent;
+}
+
+Terms read_terms(Section& section) {
+  Terms terms{.currency = section["currency"].currency(),
+              .discount_percent = read_percent(section["discount_percent"], 100).value_or(Decimal()),
+              .add_tax_percent = read_percent(section["add_tax_percent"], 1000),
+              .shipping = section["shipping"].amount(),
+              .free_shipping_from = section["free_shipping_from"].amount(),
+              .min_order_value = section["min_order_value"].amount()};
+  for (const Setting& item : section["ships_to"].items()) {
+    if (auto country = item.country()) terms.ships_to.push_back(std::move(*country));
+  }
+  return terms;
+}
+
+void read_text_settings(Section& section, Retailer& retailer) {
+  if (const auto locale = section["locale"].text()) {
+    const auto mark = decimal_mark_of_locale(*locale);
+    if (!mark) section["locale"].fail("must be a locale such as \"de-DE\"");
+    retailer.decimal_mark = *mark;
+  }
+  retailer.encoding = section["encoding"].text().value_or("");
+  UErrorCode status = U_ZERO_ERROR;
+  if (!retailer.encoding.empty() && !Handle<UConverter, ucnv_close>(ucnv_open(retailer.encoding.c_str(), &status))) {
+    section["encoding"].fail(R"(must be an encoding such as "utf-8" or "windows-1252")");
+  }
+}
+
+// Credentials can sit in a setting of their own, a header, a variable, or any part of a URL.
+void collect_secrets(const Node& node, std::vector<std::string>& secrets) {
+  const auto sounds_secret = [](std::string_view name) {
+    const std::string lower = to_lower(name);
+    return lower != "token_url" && std::ranges::any_of(std::array{"key", "secret", "token", "auth", "pass", "cookie"},
+                                                       [&](const char* word) { return contains(lower, word); });
+  };
+  if (node.key == "fields") return;
+  if (node.type == Node::Type::kString && (sounds_secret(node.key) || node.key == "client_id")) {
+    secrets.push_back(node.text);
+    secrets.push_back(node.text.substr(node.text.rfind(' ') + 1));
+  }
+  if (http::is_web_url(node.text)) {
+    const auto parts = split_any(node.text, "/?&=");
+    for (std::size_t i = 2; i + 1 < parts.size(); ++i) {
+      if (sounds_secret(parts[i])) secrets.emplace_back(parts[i + 1]);
+    }
+  }
+  for (const Node& child : node.children) collect_secrets(child, secrets);
+}
+
+void describe(const Node& node, std::string& text) {
+  text += cat(node.key, '=', node.text, '{');
+  for (const Node& child : node.children) describe(child, text);
+  text += '}';
+}
+
+}  // namespace
+
+bool Retailer::is_catalogue() const {
+  if (const auto* json = std::get_if<JsonSettings>(&source)) return json->catalogue;
+  if (const auto* html = std::get_if<HtmlSettings>(&source)) return !html->pages.empty();
+  return std::holds_alternative<FeedSettings>(source);
+}
+
+std::vector<RateLimit> read_rate_limits(const Setting& setting) {
+  constexpr std::array<std::pair<std::string_view, Millis>, 4> kUnits = {
+      {{"s", 1s}, {"min", 1min}, {"h", 1h}, {"day", 24h}}};
+  std::vector<RateLimit> limits;
+  for (const std::string& text : setting.texts()) {
+    const auto sides = split(text, '/');
+    const std::string_view period = sides.back();
+    const std::size_t digits = std::min(period.find_first_not_of("0123456789"), period.size());
+    const auto* unit = std::ranges::find(kUnits, trim(period.substr(digits)), [](const auto& u) { return u.first; });
+    const std::int64_t calls = parse_integer(sides.front()).value_or(0);
+    const std::int64_t multiple = digits == 0 ? 1 : parse_integer(period.substr(0, digits)).value_or(0);
+    if (sides.size() != 2 || unit == kUnits.end() || calls < 1 || calls > 10'000'000 || multiple < 1 ||
+        multiple > kDurationMsMax / unit->second.count()) {
+      setting.fail(cat("cannot be ", quote(text), R"(; write "2/s", "30/min", "100/h", "1000/day" or "25/10s")"));
+    }
+    limits.push_back({calls, unit->second * multiple});
+  }
+  return limits;
+}
+
+Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedFile> presets) {
+  const Setting own(&table, "retailers." + table.key, scope);
+  if (!is_plain_name(table.key)) own.fail("must have a name of at most 64 letters, digits, '-', '_' and '.'");
+  const Node merged = with_preset(own, presets);
+  Section section({&merged, "retailers." + table.key, scope});
+  section["preset"];
+  const Kind kind = read_kind(section);
+
+  Retailer retailer{.name = table.key, .terms = read_terms(section)};
+  read_text_settings(section, retailer);
+  const PathSyntax syntax = kind == Kind::kJson ? PathSyntax::kJsonPointer : PathSyntax::kAny;
+  retailer.mapping = read_mapping(section["fields"], syntax);
+  if (kind != Kind::kSql) {
+    retailer.items = read_path(section["items"], syntax);
+    retailer.refresh = section["refresh_s"].seconds(1).value_or(retailer.refresh);
+  }
+  retailer.concurrency = section["concurrency"].count(1, 100'000).value_or(retailer.concurrency);
+  Policy& policy = retailer.policy;
+  policy.timeout = section["timeout_ms"].milliseconds().value_or(policy.timeout);
+  policy.rate_limits = read_rate_limits(section["rate_limit"]);
+  policy.merge_requests = section["merge_requests"].flag().value_or(policy.merge_requests);
+  policy.pause_after_failures = section["pause_after_failures"].integer(0, 1'000'000).value_or(policy.pause_after_failures);
+  const auto cache = section["cache_s"].seconds();
+
+  switch (kind) {
+    case Kind::kFeed: retailer.source = read_feed_settings(section); break;
+    case Kind::kJson: retailer.source = read_json_settings(section); break;
+    case Kind::kHtml: retailer.source = read_html_settings(section); break;
+    case Kind::kSql: retailer.source = read_sql_settings(section); break;
+  }
+  policy.cache = cache.value_or(retailer.is_catalogue() ? 0s : 60s);
+
+  std::string description = join(scope.resolved, "\n");
+  describe(merged, description);
+  retailer.digest = to_hex(stable_hash(description));
+  retailer.secrets = std::move(scope.resolved);
+  collect_secrets(table, retailer.secrets);
+  return retailer;
+}
+
+}  // namespace pb::config

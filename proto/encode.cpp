@@ -1,0 +1,108 @@
+#include "common/base/limits.h"
+#include "common/base/text.h"
+#include "common/json/writer.h"
+#include "proto/codec.h"
+
+namespace pb::wire {
+namespace {
+
+class Encoder {
+ public:
+  Frames encode(const Message& message) {
+    out_.begin_object().key("v").number(kVersion).key("type");
+    std::visit([this](const auto& content) { write(content); }, message);
+    return {out_.end_object().take(), std::move(body_)};
+  }
+
+ private:
+  void write(const Watch& /*watch*/) { out_.text("watch"); }
+  void write(const Welcome& /*welcome*/) { out_.text("welcome"); }
+  void write(const Goodbye& /*goodbye*/) { out_.text("goodbye"); }
+
+  void write(const Request& request) {
+    out_.text("request").key("search_id").text(request.search_id).key("retailer").text(request.retailer);
+    out_.key("budget_ms").number(request.budget.count());
+    if (request.max_age) out_.key("max_age_s").number(request.max_age->count());
+    write(request.query);
+  }
+
+  void write(const Reply& reply) {
+    out_.text("reply").key("search_id").text(reply.search_id).key("retailer").text(reply.retailer);
+    write(reply.outcome);
+  }
+
+  void write(const Job& job) {
+    out_.text("job").key("job").number(job.job).key("retailer").text(job.retailer).key("search_id").text(job.search_id);
+    write(job.query);
+  }
+
+  void write(const JobResult& result) {
+    out_.text("result").key("job").number(result.job).key("retailer").text(result.retailer);
+    write(result.outcome);
+  }
+
+  void write(const PermitRequest& request) {
+    out_.text("permit_request").key("permit").number(request.permit).key("retailer").text(request.retailer);
+    out_.key("budget_ms").number(request.budget.count());
+  }
+
+  void write(const Permit& permit) {
+    out_.text("permit").key("permit").number(permit.permit).key("granted").boolean(permit.granted);
+  }
+
+  void write(const Directory& directory) {
+    out_.text("directory").key("instance").text(directory.instance).key("retailers").begin_array();
+    for (const DirectoryEntry& entry : directory.retailers) {
+      out_.begin_object().key("name").text(entry.name).key("workers").number(entry.workers);
+      out_.key("queued").number(entry.queued).key("state").text(kRetailerStateNames[entry.state]);
+      out_.text_if_any("last_error", clip(entry.last_error, kDetailBytesMax));
+      if (entry.currency) out_.key("currency").text(entry.currency->code());
+      out_.end_object();
+    }
+    out_.end_array();
+  }
+
+  void write(const Hello& hello) {
+    out_.text("hello").key("retailers").begin_array();
+    for (const Announcement& retailer : hello.retailers) {
+      out_.begin_object().key("name").text(retailer.name).key("slots").number(retailer.slots);
+      out_.key("digest").text(retailer.digest).key("job_is_call").boolean(retailer.job_is_call);
+      out_.flag_if_set("stale", retailer.stale).text_if_any("problem", clip(retailer.problem, kDetailBytesMax));
+      if (retailer.currency) out_.key("currency").text(retailer.currency->code());
+      write(retailer.policy);
+      out_.end_object();
+    }
+    out_.end_array();
+  }
+
+  void write(const Policy& policy) {
+    out_.key("timeout_ms").number(policy.timeout.count()).key("cache_s").number(policy.cache.count());
+    out_.key("merge_requests").boolean(policy.merge_requests);
+    out_.key("pause_after_failures").number(policy.pause_after_failures).key("rate_limit").begin_array();
+    for (const RateLimit& limit : policy.rate_limits) {
+      out_.begin_object().key("calls").number(limit.calls).key("period_ms").number(limit.period.count()).end_object();
+    }
+    out_.end_array();
+  }
+
+  void write(const Query& query) {
+    out_.key("query").begin_object().text_if_any("q", query.q).text_if_any("gtin", query.gtin);
+    out_.text_if_any("mpn", query.mpn).text_if_any("brand", query.brand).end_object();
+  }
+
+  void write(const Outcome& outcome) {
+    out_.key("status").text(kStatusNames[outcome.status]).text_if_any("detail", clip(outcome.detail, kDetailBytesMax));
+    if (outcome.retry_after) out_.key("retry_after_ms").number(std::min(outcome.retry_after->count(), kDurationMsMax));
+    if (outcome.age > 0ms) out_.key("age_ms").number(outcome.age.count());
+    body_ = outcome.body;
+  }
+
+  json::Writer out_;
+  Body body_;
+};
+
+}  // namespace
+
+Frames encode(const Message& message) { return Encoder().encode(message); }
+
+}  // namespace pb::wire

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/money/money.h"
+#include "common/offer/policy.h"
+#include "common/offer/query.h"
+#include "common/offer/status.h"
+
+// What processes say to each other. README.md in this folder is the specification.
+namespace pb::wire {
+
+inline constexpr std::int64_t kVersion = 1;
+inline constexpr Millis kHeartbeatInterval = 250ms;
+// A peer that has been silent this long is gone.
+inline constexpr Millis kSilenceLimit = 1500ms;
+
+// An encoded Shelf. A broker passes it on and caches it without reading it.
+using Body = std::shared_ptr<const std::string>;
+
+// How one request ended.
+struct Outcome {
+  Status status = Status::kOk;
+  std::string detail;
+  // From a worker: the shop asked for this pause. From a broker: when asking again may help.
+  std::optional<Millis> retry_after;
+  // How long the reply has been cached.
+  Millis age{0};
+  Body body;
+};
+
+// Front end to broker: a heartbeat that subscribes to the directory.
+struct Watch {};
+
+// Front end to broker.
+struct Request {
+  std::string search_id;
+  std::string retailer;
+  Query query;
+  Millis budget{0};
+  std::optional<Seconds> max_age;
+};
+
+// Broker to front end.
+struct Reply {
+  std::string search_id;
+  std::string retailer;
+  Outcome outcome;
+};
+
+enum class RetailerState : std::uint8_t { kReady, kNoWorker, kPaused, kStale };
+inline constexpr auto kRetailerStateNames = enum_names<RetailerState>("ready", "no_worker", "paused", "stale");
+
+struct DirectoryEntry {
+  std::string name;
+  std::int64_t workers = 0;
+  std::int64_t queued = 0;
+  RetailerState state = RetailerState::kNoWorker;
+  std::string last_error;
+  std::optional<Currency> currency;
+};
+
+// Broker to front end, as its heartbeat and on every change of workers.
+struct Directory {
+  // New with every start of the broker.
+  std::string instance;
+  std::vector<DirectoryEntry> retailers;
+};
+
+struct Announcement {
+  std::string name;
+  // Zero while the source is not ready, and once the worker is stopping.
+  std::int64_t slots = 0;
+  std::string digest;
+  Policy policy;
+  // Whether a job makes an HTTP call, and so uses a turn of the quota.
+  bool job_is_call = true;
+  bool stale = false;
+  // Why the source is stale or not ready.
+  std::string problem;
+  std::optional<Currency> currency;
+};
+
+// Worker to broker: its registration, repeated as its heartbeat.
+struct Hello {
+  std::vector<Announcement> retailers;
+};
+
+// Broker to worker: its heartbeat.
+struct Welcome {};
+
+// Worker to broker.
+struct Goodbye {};
+
+// Broker to worker.
+struct Job {
+  std::int64_t job = 0;
+  std::string retailer;
+  // Of the first caller, for logs.
+  std::string search_id;
+  Query query;
+};
+
+// Worker to broker.
+struct JobResult {
+  std::int64_t job = 0;
+  std::string retailer;
+  Outcome outcome;
+};
+
+// Worker to broker: asks for one more HTTP call.
+struct PermitRequest {
+  std::int64_t permit = 0;
+  std::string retailer;
+  Millis budget{0};
+};
+
+// Broker to worker.
+struct Permit {
+  std::int64_t permit = 0;
+  bool granted = false;
+};
+
+using Message = std::variant<Watch, Request, Reply, Directory, Hello, Welcome, Goodbye, Job, JobResult, PermitRequest, Permit>;
+
+}  // namespace pb::wire

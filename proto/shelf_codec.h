@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "common/base/result.h"
+#include "common/offer/shelf.h"
+
+// The body of a successful reply.
+namespace pb::wire {
+
+// Offers that would not fit into a frame are left out, and the shelf marked as truncated.
+std::string encode_shelf(const Shelf& shelf);
+
+// `now` stands in for a missing `observed_at`. One bad offer makes the whole body malformed.
+Result<Shelf> decode_shelf(std::string_view body, UtcTime now);
+
+// One offer alone, in the same form.
+std::string encode_offer(const Offer& offer);
+Result<Offer> decode_offer(std::string_view text);
+
+}  // namespace pb::wire

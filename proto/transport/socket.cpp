@@ -1,0 +1,195 @@
+#include "proto/transport/socket.h"
+
+#include <zmq.hpp>
+#include <zmq_addon.hpp>
+
+#include "common/base/limits.h"
+#include "common/base/text.h"
+#include "common/runtime/log.h"
+#include "proto/codec.h"
+
+namespace pb::wire {
+namespace {
+
+using Parts = std::vector<zmq::message_t>;
+
+// Room for a burst of searches; beyond it, a peer that does not read loses its messages.
+constexpr int kQueuedMessagesMax = 200'000;
+// So that one busy socket cannot starve timers and other sockets.
+constexpr int kBatchMax = 256;
+// From this size on, a body is shared with ZeroMQ rather than copied.
+constexpr std::size_t kSharedBodyBytesMin = 4 * kKiB;
+constexpr std::int64_t kCurveOverheadBytes = 64;
+// ZMQ_ZAP_ENFORCE_DOMAIN has no name in stable builds. It refuses everyone if the doorkeeper is missing.
+constexpr int kZapEnforceDomain = 93;
+
+zmq::socket_t make_socket(zmq::context_t& context, zmq::socket_type type) {
+  zmq::socket_t socket(context, type);
+  socket.set(zmq::sockopt::linger, 200);
+  socket.set(zmq::sockopt::sndhwm, kQueuedMessagesMax);
+  socket.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(kFrameBytesMax) + kCurveOverheadBytes);
+  return socket;
+}
+
+bool is_ipv6(const std::string& endpoint) { return contains(endpoint, "["); }
+
+zmq::message_t frame_of(const Body& body) {
+  if (body->size() < kSharedBodyBytesMin) return {body->data(), body->size()};
+  // NOLINTBEGIN(*-const-cast,*-owning-memory): ZeroMQ only reads the bytes, and releases them through the hint.
+  const auto release = [](void* /*data*/, void* hint) { delete static_cast<Body*>(hint); };
+  return {const_cast<char*>(body->data()), body->size(), release, new Body(body)};
+  // NOLINTEND(*-const-cast,*-owning-memory)
+}
+
+Result<Message> decode_parts(std::span<zmq::message_t> parts) {
+  if (parts.empty() || parts.size() > 2) return Error{"a message must have one or two frames"};
+  return decode(parts[0].to_string_view(),
+                parts.size() == 2 ? std::make_shared<const std::string>(parts[1].to_string_view()) : nullptr);
+}
+
+std::optional<Role> role_of_key(const BrokerKeys& keys, const zmq::message_t& binary) {
+  std::array<char, 41> text{};
+  if (binary.size() != 32) return std::nullopt;
+  zmq_z85_encode(text.data(), binary.data<std::uint8_t>(), binary.size());
+  const bool frontend = has(keys.frontends, text.data());
+  if (has(keys.workers, text.data())) return frontend ? Role::kAny : Role::kWorker;
+  return frontend ? std::optional(Role::kFrontend) : std::nullopt;
+}
+
+// RFC 27. The role travels as the User-Id of every message of that connection.
+void answer_zap(zmq::socket_t& socket, const Parts& request, const BrokerKeys& keys) {
+  const auto role = request.size() == 7 ? role_of_key(keys, request[6]) : std::nullopt;
+  if (!role) log::debug("refused a key that is not listed", {{"address", request.at(3).to_string_view()}});
+  const std::array<std::string_view, 6> reply = {
+      "1.0", request.at(1).to_string_view(), role ? "200" : "400", "", role ? kRoleNames[*role] : "", ""};
+  for (const std::string_view& part : reply) {
+    socket.send(zmq::buffer(part), &part == &reply.back() ? zmq::send_flags::none : zmq::send_flags::sndmore);
+  }
+}
+
+}  // namespace
+
+struct Context::State {
+  zmq::context_t zmq;
+};
+
+Context::Context() : state_(std::make_unique<State>()) {}
+Context::~Context() = default;
+
+// ZeroMQ's descriptor signals only edges, and sending can swallow one, so both mark the socket for a look.
+class Socket::Channel {
+ public:
+  using Handler = std::function<void(zmq::socket_t&, Parts&)>;
+
+  Channel(EventLoop& loop, zmq::socket_t socket, Handler handler)
+      : loop_(loop),
+        socket_(std::move(socket)),
+        descriptor_(socket_.get(zmq::sockopt::fd)),
+        handler_(std::move(handler)),
+        poller_(loop.add_poller([this] { return drain(); })) {
+    loop_.watch(descriptor_, {.readable = true}, [this](EventLoop::Readiness) { may_have_input_ = true; });
+  }
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+
+  ~Channel() {
+    EventLoop::remove_poller(poller_);
+    loop_.unwatch(descriptor_);
+  }
+
+  Sent send(const Frames& frames, std::string_view peer) {
+    constexpr auto kLast = zmq::send_flags::dontwait;
+    constexpr auto kMore = zmq::send_flags::dontwait | zmq::send_flags::sndmore;
+    may_have_input_ = true;
+    loop_.skip_next_wait();
+    if (!peer.empty() && zmq_send(socket_.handle(), peer.data(), peer.size(), static_cast<int>(kMore)) < 0) {
+      return zmq_errno() == EHOSTUNREACH ? Sent::kUnreachable : Sent::kFull;
+    }
+    if (!socket_.send(zmq::buffer(frames.header), frames.body ? kMore : kLast)) return Sent::kFull;
+    return !frames.body || socket_.send(frame_of(frames.body), kLast) ? Sent::kQueued : Sent::kFull;
+  }
+
+ private:
+  bool drain() {
+    for (int count = 0; may_have_input_ && count < kBatchMax; ++count) {
+      parts_.clear();
+      may_have_input_ = receive();
+      if (may_have_input_) handler_(socket_, parts_);
+    }
+    return may_have_input_;
+  }
+
+  bool receive() {
+    do {
+      if (zmq_msg_recv(parts_.emplace_back().handle(), socket_.handle(), ZMQ_DONTWAIT) < 0) return false;
+    } while (parts_.back().more());
+    return true;
+  }
+
+  EventLoop& loop_;
+  zmq::socket_t socket_;
+  int descriptor_;
+  Handler handler_;
+  EventLoop::PollerId poller_;
+  Parts parts_;
+  bool may_have_input_ = true;
+};
+
+std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const std::string& endpoint,
+                                       const std::optional<BrokerKeys>& keys, Receiver receiver) {
+  zmq::socket_t socket = make_socket(context.state_->zmq, zmq::socket_type::router);
+  socket.set(zmq::sockopt::router_mandatory, true);
+  socket.set(zmq::sockopt::ipv6, is_ipv6(endpoint));
+  socket.set(zmq::sockopt::backlog, 1024);
+  std::unique_ptr<Channel> doorkeeper;
+  if (keys) {
+    zmq::socket_t zap = make_socket(context.state_->zmq, zmq::socket_type::rep);
+    zap.bind("inproc://zeromq.zap.01");
+    doorkeeper = std::make_unique<Channel>(
+        loop, std::move(zap), [keys = *keys](zmq::socket_t& own, Parts& request) { answer_zap(own, request, keys); });
+    const int on = 1;
+    zmq_setsockopt(socket.handle(), kZapEnforceDomain, &on, sizeof on);
+    socket.set(zmq::sockopt::zap_domain, "pricebuster");
+    socket.set(zmq::sockopt::curve_server, true);
+    socket.set(zmq::sockopt::curve_secretkey, keys->secret);
+  }
+  try {
+    socket.bind(replace_all(endpoint, "//localhost:", "//127.0.0.1:"));
+  } catch (const zmq::error_t& error) {
+    throw std::runtime_error(cat("cannot listen on ", endpoint, ": ", error.what()));
+  }
+  const auto deliver = [receiver = std::move(receiver), secured = keys.has_value()](zmq::socket_t&, Parts& parts) {
+    const char* user = secured ? zmq_msg_gets(parts.back().handle(), "User-Id") : "any";
+    const auto role = kRoleNames.find(user == nullptr ? "" : user);
+    if (role) receiver({parts[0].to_string(), *role, decode_parts(std::span(parts).subspan(1))});
+  };
+  auto result = std::make_unique<Socket>(std::make_unique<Channel>(loop, std::move(socket), deliver));
+  result->doorkeeper_ = std::move(doorkeeper);
+  return result;
+}
+
+std::unique_ptr<Socket> Socket::connect(Context& context, EventLoop& loop, const std::string& endpoint,
+                                        const std::optional<ClientKeys>& keys, Receiver receiver) {
+  zmq::socket_t socket = make_socket(context.state_->zmq, zmq::socket_type::dealer);
+  socket.set(zmq::sockopt::immediate, true);
+  socket.set(zmq::sockopt::ipv6, is_ipv6(endpoint));
+  socket.set(zmq::sockopt::connect_timeout, 1000);
+  socket.set(zmq::sockopt::reconnect_ivl, 50);
+  if (keys) {
+    socket.set(zmq::sockopt::curve_serverkey, keys->broker_public);
+    socket.set(zmq::sockopt::curve_secretkey, keys->secret);
+    socket.set(zmq::sockopt::curve_publickey, public_key_of(keys->secret));
+  }
+  socket.connect(endpoint);
+  const auto deliver = [receiver = std::move(receiver)](zmq::socket_t&, Parts& parts) {
+    receiver({.message = decode_parts(parts)});
+  };
+  return std::make_unique<Socket>(std::make_unique<Channel>(loop, std::move(socket), deliver));
+}
+
+Socket::Socket(std::unique_ptr<Channel> channel) : channel_(std::move(channel)) {}
+Socket::~Socket() = default;
+
+Socket::Sent Socket::send(const Message& message, std::string_view peer) { return channel_->send(encode(message), peer); }
+
+}  // namespace pb::wire

@@ -1,0 +1,127 @@
+#include "services/broker/broker_service.h"
+
+#include "common/base/hash.h"
+#include "common/base/text.h"
+
+namespace pb::broker {
+namespace {
+
+Broker::Options options_of(const config::Broker& settings) {
+  const std::string instance = unique_id();
+  return {.callers_max = settings.max_queue,
+          .cache_bytes = settings.cache_bytes,
+          .instance = instance,
+          .first_job = static_cast<std::int64_t>(stable_hash(instance) >> 13U)};
+}
+
+void log_routing(const wire::Message& message) {
+  if (const auto* job = std::get_if<wire::Job>(&message)) {
+    log::debug("dispatched", {{"search_id", job->search_id}, {"retailer", job->retailer}});
+  } else if (const auto* reply = std::get_if<wire::Reply>(&message)) {
+    log::debug("replied", {{"search_id", reply->search_id}, {"retailer", reply->retailer}, {"status", kStatusNames[reply->outcome.status]}});
+  }
+}
+
+void write_desk_metrics(MetricsPage& page, std::string_view name, const Desk& desk) {
+  const MetricsPage::Labels retailer = {{"retailer", name}};
+  std::size_t slots = 0;
+  for (const Seats::Seat& seat : desk.seats().all()) slots += static_cast<std::size_t>(seat.announced.slots);
+  const bool paused = desk.entry(Clock::now()).state == wire::RetailerState::kPaused;
+  page.gauge({"queue_depth", "Calls waiting for a slot or a turn."}, desk.calls().waiting_count(), retailer);
+  page.gauge({"workers", "Workers that offer slots."}, desk.seats().ready(), retailer);
+  page.gauge({"slots", "Slots that workers offer."}, slots, retailer);
+  page.gauge({"slots_in_use", "Calls at workers."}, desk.calls().running_count(), retailer);
+  page.gauge({"paused", "1 while the retailer is paused."}, paused ? 1 : 0, retailer);
+  const Desk::Stats& stats = desk.stats();
+  page.counter({"cache_hits_total", "Requests answered from the cache."}, stats.cache_hits, retailer);
+  page.counter({"merged_requests_total", "Requests that shared another's call."}, stats.merged, retailer);
+  page.counter({"retried_calls_total", "Calls taken back from a worker that left."}, stats.retried, retailer);
+  page.counter({"expired_requests_total", "Requests whose deadline passed first."}, stats.expired, retailer);
+  page.histogram({"call_duration_seconds", "From dispatch to result."}, stats.call_time, retailer);
+  for (std::size_t status = 0; status < kFinalStatusCount; ++status) {
+    page.counter({"calls_total", "Calls that workers finished."}, stats.calls.at(status),
+                 {{"retailer", name}, {"status", kStatusNames.all.at(status)}});
+  }
+}
+
+}  // namespace
+
+std::string listen_endpoint(const config::Broker& settings, std::size_t index) {
+  if (index >= settings.endpoints.size()) {
+    throw config::ConfigError(cat(settings.where, ": `broker.endpoints` has no entry ", index, "; --index counts from 0"));
+  }
+  std::string endpoint = settings.listen.empty() ? settings.endpoints[index] : settings.listen;
+  const auto address = http::HostPort::parse(std::string_view(endpoint).substr(6));
+  if (!(address && address->is_loopback()) && settings.keys.empty() && !settings.insecure) {
+    throw config::ConfigError(cat(settings.where, ": a broker on ", endpoint,
+                                  " needs CURVE: run `pricebuster keygen` and set `broker.keys`, or set "
+                                  "`broker.insecure = true` on a network that you trust"));
+  }
+  return endpoint;
+}
+
+BrokerService::BrokerService(const config::Broker& settings, std::size_t index, std::optional<wire::BrokerKeys> keys)
+    : endpoint_(listen_endpoint(settings, index)),
+      keys_(std::move(keys)),
+      broker_(options_of(settings)),
+      timer_(loop_, [this] {
+        broker_.on_timer(Clock::now());
+        flush();
+      }) {}
+
+void BrokerService::on_start() {
+  socket_ = wire::Socket::listen(context_, loop_, endpoint_, keys_,
+                                 [this](wire::Incoming incoming) { on_incoming(std::move(incoming)); });
+  timer_.set(Clock::now());
+  loop_.start();
+  log::info("listening", {{"endpoint", endpoint_}, {"curve", keys_ ? "on" : "off"}});
+}
+
+void BrokerService::on_stop() {
+  loop_.stop();
+  socket_.reset();
+}
+
+void BrokerService::on_incoming(wire::Incoming incoming) {
+  if (!incoming.message) {
+    // A peer that sends one usually sends many.
+    log::write(++malformed_ <= 10 ? log::Level::kWarning : log::Level::kDebug, "dropped a malformed message",
+               {{"error", incoming.message.error().message}});
+    return;
+  }
+  broker_.on_message(incoming.peer, incoming.role, std::move(*incoming.message), Clock::now());
+  flush();
+}
+
+void BrokerService::flush() {
+  for (Outbox outbox = broker_.take_outbox(); !outbox.empty(); outbox = broker_.take_outbox()) {
+    for (const auto& [peer, message] : outbox) {
+      log_routing(message);
+      const auto sent = socket_->send(message, peer);
+      peer_full_ += sent == wire::Socket::Sent::kFull ? 1U : 0U;
+      if (sent != wire::Socket::Sent::kUnreachable) continue;
+      ++peer_gone_;
+      broker_.on_unreachable(peer, Clock::now());
+    }
+  }
+  timer_.set(std::max(broker_.next_wakeup(), TimePoint{}));
+}
+
+std::string BrokerService::metrics() {
+  MetricsPage page;
+  loop_.call([&] { write_metrics(page); });
+  return page.render();
+}
+
+void BrokerService::write_metrics(MetricsPage& page) const {
+  for (const auto& [name, desk] : broker_.desks()) write_desk_metrics(page, name, desk);
+  page.gauge({"cache_bytes", "Size of the reply cache."}, broker_.cache_bytes());
+  page.counter({"workers_lost_total", "Workers that vanished without a goodbye."}, broker_.stats().workers_lost);
+  page.dropped_messages("malformed", malformed_);
+  page.dropped_messages("forbidden", broker_.stats().forbidden);
+  page.dropped_messages("unknown_result", broker_.stats().unknown_results);
+  page.dropped_messages("peer_full", peer_full_);
+  page.dropped_messages("peer_gone", peer_gone_);
+}
+
+}  // namespace pb::broker

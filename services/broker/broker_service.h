@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "common/config/config.h"
+#include "proto/transport/socket.h"
+#include "services/broker/broker.h"
+
+namespace pb::broker {
+
+// Where the broker of that index binds. Throws ConfigError for an index out of range,
+// or an address beyond loopback without keys.
+std::string listen_endpoint(const config::Broker& settings, std::size_t index);
+
+// Runs a Broker on a ZeroMQ socket.
+class BrokerService final : public Lifecycle {
+ public:
+  BrokerService(const config::Broker& settings, std::size_t index, std::optional<wire::BrokerKeys> keys);
+  ~BrokerService() override { stop(); }
+
+  // Thread-safe.
+  std::string metrics();
+
+ private:
+  void on_start() override;
+  void on_stop() override;
+  void on_incoming(wire::Incoming incoming);
+  void flush();
+  void write_metrics(MetricsPage& page) const;
+
+  const std::string endpoint_;
+  const std::optional<wire::BrokerKeys> keys_;
+  Broker broker_;
+  wire::Context context_;
+  EventLoop loop_;
+  Timer timer_;
+  std::unique_ptr<wire::Socket> socket_;
+  std::uint64_t malformed_ = 0;
+  std::uint64_t peer_full_ = 0;
+  std::uint64_t peer_gone_ = 0;
+};
+
+}  // namespace pb::broker

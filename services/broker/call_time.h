@@ -1,0 +1,24 @@
+#pragma once
+
+#include "common/base/time.h"
+
+namespace pb::broker {
+
+// How long a retailer's successful calls take, estimated as TCP does a round trip.
+class CallTime {
+ public:
+  void add(Duration sample) {
+    if (mean_ == Duration::zero()) mean_ = sample;
+    deviation_ += (std::chrono::abs(sample - mean_) - deviation_) / 8;
+    mean_ += (sample - mean_) / 8;
+  }
+
+  // What most calls finish within; zero before the first.
+  Duration usual_max() const { return mean_ + mean_ / 8 + 2 * deviation_; }
+
+ private:
+  Duration mean_{};
+  Duration deviation_{};
+};
+
+}  // namespace pb::broker

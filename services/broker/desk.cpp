@@ -1,0 +1,251 @@
+#include "services/broker/desk.h"
+
+#include "common/base/text.h"
+
+namespace pb::broker {
+namespace {
+
+// Other brokers use a worker's slots too, and their results are not seen here.
+constexpr Millis kBusyRest = 25ms;
+
+std::string key_of(const Query& query) {
+  std::string key;
+  for (const std::string* part : {&query.q, &query.gtin, &query.mpn, &query.brand}) {
+    key.append(std::to_string(part->size())).append(1, ':').append(*part);
+  }
+  return key;
+}
+
+std::string cache_key(std::string_view retailer, std::string_view digest, std::string_view query_key) {
+  return cat(retailer, '\n', digest, '\n', query_key);
+}
+
+}  // namespace
+
+void Desk::on_announcement(const Peer& worker, const wire::Announcement& announcement, TimePoint now) {
+  shared_.directory_changed = seats_.announce(worker, announcement) || shared_.directory_changed;
+  deserted_since_.reset();
+  adopt_settings();
+  advance(now);
+}
+
+void Desk::on_worker_gone(const Peer& worker, bool left_in_order, TimePoint now) {
+  const std::vector<Calls::Ref> running = calls_.running();
+  for (auto ref = running.rbegin(); ref != running.rend(); ++ref) {
+    Call& call = **ref;
+    if (call.worker != worker) continue;
+    release_slot(call);
+    if (call.lost_a_worker && !left_in_order) {
+      answer(calls_.remove(*ref), {Status::kError, "two workers were lost while they handled this request"}, now);
+      continue;
+    }
+    call.lost_a_worker = call.lost_a_worker || !left_in_order;
+    ++stats_.retried;
+    calls_.requeue(*ref);
+  }
+  std::erase_if(wishes_, [&](const PermitWish& wish) { return wish.worker == worker; });
+  seats_.remove(worker);
+  if (seats_.all().empty()) deserted_since_ = now;
+  shared_.directory_changed = true;
+  adopt_settings();
+  advance(now);
+}
+
+void Desk::adopt_settings() {
+  const wire::Announcement* leading = seats_.leading();
+  if (leading == nullptr) return;
+  settings_ = *leading;
+  quota_.set_limits(settings_.policy.rate_limits);
+}
+
+void Desk::on_request(const Peer& frontend, wire::Request request, TimePoint now) {
+  Caller caller{frontend, std::move(request.search_id), now + request.budget};
+  std::string key = key_of(request.query);
+  std::optional<wire::Outcome> at_once;
+  if (const Seconds lifetime = settings_.policy.cache; lifetime > 0s) {
+    const auto hit = shared_.cache.find(cache_key(name_, settings_.digest, key), request.max_age.value_or(lifetime), now);
+    if (hit) at_once = {.age = hit->age, .body = hit->body};
+    stats_.cache_hits += hit ? 1U : 0U;
+  }
+  if (!at_once) at_once = admit(std::move(key), std::move(request.query), caller, now);
+  if (at_once) {
+    shared_.outbox.push_back({frontend, wire::Reply{std::move(caller.search_id), name_, std::move(*at_once)}});
+  } else {
+    advance(now);
+  }
+}
+
+std::optional<wire::Outcome> Desk::admit(std::string key, Query query, Caller& caller, TimePoint now) {
+  if (calls_.caller_count() >= shared_.callers_max) {
+    return {{Status::kOverloaded, cat(calls_.caller_count(), " requests are already waiting")}};
+  }
+  if (settings_.policy.merge_requests && calls_.join(key, caller)) {
+    ++stats_.merged;
+    return std::nullopt;
+  }
+  if (auto refusal = obstacle(now)) return refusal;
+  if (settings_.job_is_call) {
+    const TimePoint turn = quota_.turn(wishes_.size() + calls_.waiting_count(), now);
+    if (turn > now && turn >= caller.deadline) {
+      return {{Status::kRateLimited, "its rate limit allows no call before the deadline", to_millis(turn - now)}};
+    }
+  }
+  calls_.enqueue(std::move(key), std::move(query), std::move(caller));
+  return std::nullopt;
+}
+
+bool Desk::paused(TimePoint now) const { return pause_.resting(now) || trial_running_; }
+
+std::optional<wire::Outcome> Desk::obstacle(TimePoint now) const {
+  if (seats_.ready() == 0) return {{Status::kUnavailable, "no worker"}};
+  if (!paused(now)) return std::nullopt;
+  return {{Status::kPaused, "paused after: " + last_error_, to_millis(std::max(pause_.until(), now) - now)}};
+}
+
+void Desk::advance(TimePoint now) {
+  grant_permits(now);
+  while (calls_.waiting_count() > 0) {
+    const Calls::Ref call = calls_.next();
+    if (call->deadline <= now) {
+      stats_.expired += calls_.remove(call).callers.size();
+    } else if (const auto refusal = obstacle(now)) {
+      answer(calls_.remove(call), *refusal, now);
+    } else if (Seats::Seat* seat = seats_.freest(now); seat == nullptr) {
+      return;
+    } else if (calls_.waiting_count() > 1 && call->deadline - now < call_time_.usual_max() &&
+               calls_.running_count() > 0 && seat->in_use + 1 == seat->announced.slots) {
+      // Others want the last free slot, and this call would most likely finish after its callers have gone.
+      answer(calls_.remove(call), {Status::kOverloaded, "no slot came free in time"}, now);
+    } else if (!settings_.job_is_call || take_turn(now)) {
+      dispatch(*seat, now);
+    } else {
+      return;
+    }
+  }
+}
+
+bool Desk::take_turn(TimePoint now) {
+  const TimePoint turn = quota_.turn(0, now);
+  if (turn > now) {
+    shared_.wakeup = std::min(shared_.wakeup, turn);
+    return false;
+  }
+  quota_.record(now);
+  return true;
+}
+
+void Desk::on_permit_request(const Peer& worker, const wire::PermitRequest& request, TimePoint now) {
+  const TimePoint deadline = now + request.budget;
+  if (quota_.turn(wishes_.size(), now) >= deadline || wishes_.size() >= shared_.callers_max) {
+    shared_.outbox.push_back({worker, wire::Permit{request.permit, false}});
+    return;
+  }
+  wishes_.push_back({worker, request.permit, deadline});
+  grant_permits(now);
+}
+
+// Permits go before new jobs: finishing a call is worth more than starting one.
+void Desk::grant_permits(TimePoint now) {
+  for (; !wishes_.empty(); wishes_.pop_front()) {
+    const PermitWish& wish = wishes_.front();
+    const bool possible = wish.deadline > now && !pause_.resting(now);
+    if (possible && !take_turn(now)) return;
+    shared_.outbox.push_back({wish.worker, wire::Permit{wish.permit, possible}});
+  }
+}
+
+void Desk::dispatch(Seats::Seat& seat, TimePoint now) {
+  const Calls::Ref call = calls_.next();
+  seats_.occupy(seat);
+  call->worker = seat.peer;
+  call->started = now;
+  call->is_trial = trial_running_ = pause_.on_trial();
+  calls_.start(call, ++shared_.last_job);
+  shared_.outbox.push_back({seat.peer, wire::Job{call->job, name_, call->callers.front().search_id, call->query}});
+}
+
+void Desk::release_slot(const Call& call) {
+  if (Seats::Seat* seat = seats_.find(call.worker)) {
+    --seat->in_use;
+    seat->resting_until = TimePoint::min();
+  }
+  if (call.is_trial) trial_running_ = false;
+}
+
+bool Desk::on_result(const Peer& worker, const wire::JobResult& result, TimePoint now) {
+  const Calls::Ref* found = calls_.find_running(result.job);
+  if (found == nullptr || (*found)->worker != worker) return false;
+  const Calls::Ref call = *found;
+  if (result.outcome.status == Status::kBusy) {
+    release_slot(*call);
+    calls_.requeue(call);
+    seats_.find(worker)->resting_until = now + kBusyRest;
+    shared_.wakeup = std::min(shared_.wakeup, now + kBusyRest);
+  } else {
+    finish(call, result.outcome, now);
+  }
+  advance(now);
+  return true;
+}
+
+void Desk::finish(Calls::Ref ref, const wire::Outcome& outcome, TimePoint now) {
+  const Call call = calls_.remove(ref);
+  release_slot(call);
+  ++stats_.calls.at(static_cast<std::size_t>(outcome.status));
+  stats_.call_time.add(now - call.started);
+  const bool was_paused = pause_.on_trial() || pause_.resting(now);
+  if (outcome.status == Status::kOk) {
+    pause_.on_success(call.is_trial);
+    call_time_.add(now - call.started);
+    const wire::Announcement& source = seats_.find(call.worker)->announced;
+    if (source.policy.cache > 0s) {
+      shared_.cache.put(cache_key(name_, source.digest, call.key), outcome.body, now - outcome.age, source.policy.cache);
+    }
+  } else {
+    last_error_ = outcome.detail.empty() ? kStatusNames[outcome.status] : outcome.detail;
+    if (outcome.retry_after) {
+      pause_.on_throttled(*outcome.retry_after, now);
+    } else if (outcome.status != Status::kRateLimited && outcome.status != Status::kOverloaded) {
+      pause_.on_failure(call.is_trial, settings_.policy.pause_after_failures, now);
+    }
+  }
+  if (was_paused != (pause_.on_trial() || pause_.resting(now))) shared_.directory_changed = true;
+  answer(call, outcome, now);
+}
+
+void Desk::answer(const Call& call, const wire::Outcome& outcome, TimePoint now) {
+  for (const Caller& caller : call.callers) {
+    if (caller.deadline <= now) {
+      ++stats_.expired;
+    } else {
+      shared_.outbox.push_back({caller.peer, wire::Reply{caller.search_id, name_, outcome}});
+    }
+  }
+}
+
+void Desk::sweep(TimePoint now) {
+  stats_.expired += calls_.expire(now);
+  for (const Calls::Ref call : calls_.running()) {
+    const Millis timeout = seats_.find(call->worker)->announced.policy.timeout;
+    if (now < call->started + timeout + kResultGrace) continue;
+    finish(call, {Status::kTimeout, cat("its worker gave no result within ", timeout.count(), " ms")}, now);
+  }
+}
+
+wire::DirectoryEntry Desk::entry(TimePoint now) const {
+  wire::DirectoryEntry entry{.name = name_,
+                             .workers = static_cast<std::int64_t>(seats_.ready()),
+                             .queued = static_cast<std::int64_t>(calls_.waiting_count()),
+                             .state = wire::RetailerState::kReady,
+                             .last_error = last_error_,
+                             .currency = settings_.currency};
+  for (const Seats::Seat& seat : seats_.all()) {
+    if (seat.announced.stale) entry.state = wire::RetailerState::kStale;
+    if (!seat.announced.problem.empty()) entry.last_error = seat.announced.problem;
+  }
+  if (pause_.resting(now) || pause_.on_trial()) entry.state = wire::RetailerState::kPaused;
+  if (entry.workers == 0) entry.state = wire::RetailerState::kNoWorker;
+  return entry;
+}
+
+}  // namespace pb::broker

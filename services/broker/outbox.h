@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "proto/messages.h"
+
+namespace pb::broker {
+
+// ZeroMQ's identity of a connected front end or worker.
+using Peer = std::string;
+
+struct Outgoing {
+  Peer peer;
+  wire::Message message;
+};
+
+using Outbox = std::vector<Outgoing>;
+
+}  // namespace pb::broker
