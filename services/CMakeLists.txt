@@ -1,1 +1,3 @@
 add_subdirectory(broker)
+add_subdirectory(frontend)
+add_subdirectory(worker)

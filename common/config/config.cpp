@@ -42,6 +42,7 @@ Frontend read_frontend(Section section) {
   threads.queue_length = section["queue_length"].count(0, 1'000'000).value_or(1000);
   frontend.response_sockets = section["response_sockets"].count(1, 16).value_or(frontend.response_sockets);
   frontend.web_root = section["web_root"].path().value_or("");
+  frontend.examples = section["examples"].texts();
   frontend.cors_origins = section["cors_origins"].texts();
   for (const std::string& origin : frontend.cors_origins) {
     if (origin != "*" && (http::origin_of(origin).empty() || std::ranges::count(origin, '/') != 2)) {

@@ -27,6 +27,8 @@ struct Frontend {
   // Sockets to each broker.
   std::size_t response_sockets = 2;
   std::string web_root;
+  // Searches that the page suggests.
+  std::vector<std::string> examples;
   std::vector<std::string> cors_origins;
   std::vector<ApiKey> api_keys;
 };

@@ -2,6 +2,7 @@
 
 #include <unicode/ucnv.h>
 
+#include "common/base/limits.h"
 #include "common/base/handle.h"
 #include "common/base/hash.h"
 #include "common/base/text.h"

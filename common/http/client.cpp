@@ -5,6 +5,7 @@
 #include <future>
 #include <list>
 #include <unordered_set>
+#include <utility>
 
 #include "common/http/transfer.h"
 

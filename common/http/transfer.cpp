@@ -1,5 +1,8 @@
 #include "common/http/transfer.h"
 
+#include <algorithm>
+#include <utility>
+
 #include <curl/curl.h>
 #include <netdb.h>
 

@@ -4,6 +4,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include <memory>
 #include <array>
 #include <latch>
 #include <span>
@@ -77,7 +78,7 @@ void EventLoop::run() {
 }
 
 bool EventLoop::run_pollers() {
-  pollers_.remove(nullptr);
+  pollers_.remove_if([](const Poller& poller) { return !poller; });
   skip_wait_ = false;
   bool more = false;
   for (const Poller& poller : pollers_) more = (poller && poller()) || more;

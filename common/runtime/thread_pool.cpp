@@ -1,5 +1,8 @@
 #include "common/runtime/thread_pool.h"
 
+#include <algorithm>
+#include <utility>
+
 #include <vector>
 
 #include "common/base/limits.h"

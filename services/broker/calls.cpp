@@ -1,6 +1,9 @@
 #include "services/broker/calls.h"
 
 #include <algorithm>
+#include <utility>
+
+#include <algorithm>
 
 namespace pb::broker {
 

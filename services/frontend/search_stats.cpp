@@ -1,0 +1,57 @@
+#include "services/frontend/search_stats.h"
+
+#include "common/base/text.h"
+
+namespace pb::frontend {
+
+void SearchStats::on_finished(const Gather& gather, TimePoint now) {
+  const std::lock_guard lock(mutex_);
+  ++(gather.complete() ? complete_ : partial_);
+  missed_deadlines_ += now > gather.deadline() ? 1U : 0U;
+  malformed_bodies_ += gather.malformed();
+  latency_.add(now - gather.arrival());
+  for (std::size_t i = 0; i < gather.reports().size(); ++i) {
+    const Gather::Report& report = gather.reports()[i];
+    Retailer& retailer = retailers_[gather.request().retailers[i]];
+    ++retailer.outcomes.at(static_cast<std::size_t>(report.status));
+    retailer.latency.add(report.elapsed);
+  }
+}
+
+void SearchStats::on_abandoned() {
+  const std::lock_guard lock(mutex_);
+  ++abandoned_;
+}
+
+void SearchStats::on_refused(int http_status) {
+  const std::lock_guard lock(mutex_);
+  ++refused_[http_status];
+}
+
+void SearchStats::write_metrics(MetricsPage& page, const Roster& roster) {
+  const std::lock_guard lock(mutex_);
+  constexpr MetricsPage::Name kSearches = {"searches_total", "Searches that were started."};
+  page.counter(kSearches, complete_, {{"result", "complete"}});
+  page.counter(kSearches, partial_, {{"result", "partial"}});
+  page.counter(kSearches, abandoned_, {{"result", "abandoned"}});
+  page.counter({"missed_deadlines_total", "Answers that were ready after their deadline."}, missed_deadlines_);
+  page.histogram({"search_duration_seconds", "From a request's arrival to its answer."}, latency_);
+  page.dropped_messages("malformed_body", malformed_bodies_);
+  for (const auto& [status, count] : refused_) {
+    page.counter({"refused_searches_total", "Searches refused, by HTTP status."}, count, {{"code", cat(status)}});
+  }
+  std::erase_if(retailers_, [&](const auto& named) { return roster.find(named.first) == nullptr; });
+  for (const auto& [name, listed] : roster.retailers()) {
+    const Retailer& retailer = retailers_[name];
+    const MetricsPage::Labels labels = {{"retailer", name}};
+    page.gauge({"retailer_workers", "Workers at the retailer's home broker."}, static_cast<std::size_t>(listed.entry.workers), labels);
+    page.gauge({"retailer_queued", "Calls waiting at the retailer's home broker."}, static_cast<std::size_t>(listed.entry.queued), labels);
+    page.histogram({"retailer_duration_seconds", "From a search's arrival to the retailer's outcome."}, retailer.latency, labels);
+    for (std::size_t status = 0; status < kFinalStatusCount; ++status) {
+      page.counter({"retailer_outcomes_total", "Statuses given in answers."}, retailer.outcomes.at(status),
+                   {{"retailer", name}, {"status", kStatusNames.all.at(status)}});
+    }
+  }
+}
+
+}  // namespace pb::frontend

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "services/frontend/exchange.h"
+#include "services/frontend/rate_source.h"
+#include "services/frontend/search_stats.h"
+
+namespace pb::frontend {
+
+// Admits searches and sees each through on its caller's thread. Thread-safe.
+class Searches {
+ public:
+  Searches(const config::Config& settings, const matching::Lexicon& lexicon, Exchange& exchange, const RateSource& rates, SearchStats& stats)
+      : settings_(settings), lexicon_(lexicon), exchange_(exchange), rates_(rates), stats_(stats) {}
+
+  http::Response answer(const http::Request& request, bool streamed);
+  std::size_t open_count() const { return open_; }
+
+ private:
+  class Open;
+
+  const config::Config& settings_;
+  const matching::Lexicon& lexicon_;
+  Exchange& exchange_;
+  const RateSource& rates_;
+  SearchStats& stats_;
+  std::atomic<std::size_t> open_ = 0;
+};
+
+// A 503 that asks to try again in a second.
+http::Response unavailable(std::string_view detail);
+
+}  // namespace pb::frontend

@@ -1,0 +1,5 @@
+add_subdirectory(reading)
+add_subdirectory(feed)
+add_subdirectory(page)
+add_subdirectory(index)
+add_subdirectory(sql)

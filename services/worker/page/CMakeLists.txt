@@ -1,0 +1,2 @@
+pb_library(pb_page USES pb_reading)
+pb_embed(pb_page page_word_files "${CMAKE_CURRENT_SOURCE_DIR}" cues.txt)

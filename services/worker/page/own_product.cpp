@@ -1,0 +1,189 @@
+#include "services/worker/page/own_product.h"
+
+#include <algorithm>
+#include <map>
+
+#include "common/base/text.h"
+#include "common/offer/vocabulary.h"
+#include "services/worker/page/visible.h"
+
+namespace pb::worker {
+namespace {
+
+constexpr double kLikenessMin = 0.35;
+// Pages repeat a product's name with and without its brand, and that is not another product.
+constexpr double kLikenessSlack = 0.1;
+
+// Without scheme, host and query.
+std::string_view path_of(std::string_view url) {
+  if (const std::size_t host = url.find("//"); host != std::string::npos) url.remove_prefix(std::min(url.find('/', host + 2), url.size()));
+  return url.substr(0, url.find('#'));
+}
+
+class OwnProduct {
+ public:
+  OwnProduct(const Outline& page, const PriceContext& context) : page_(page), context_(context) {}
+
+  PageContent read(const std::vector<const MarkedProduct*>& own) {
+    const auto priced = std::ranges::find_if(own, &MarkedProduct::has_price);
+    if (!own.empty()) content_.records = (priced == own.end() ? own.front() : *priced)->records;
+    if (content_.records.empty()) content_.records.emplace_back();
+    for (Record& record : content_.records) complete(record, own);
+    if (const auto currency = Currency::parse(first()[Field::kCurrency].text)) context_.currency = currency;
+    tags_ = find_price_tags(page_, 0, page_.runs().size(), context_);
+    shown_ = choose_visible_price(page_, tags_);
+
+    if (priced != own.end()) {
+      content_.format = (*priced)->format;
+      std::erase_if(content_.records, [](const Record& record) { return record[Field::kPrice].text.empty() && !is_sold_out(record); });
+      std::ranges::stable_partition(content_.records, [](const Record& record) { return !is_sold_out(record); });
+      std::ranges::stable_partition(content_.records, [](const Record& record) { return !record[Field::kPrice].text.empty(); });
+      for (Record& record : content_.records) check_against_page(record);
+    } else {
+      content_.records.resize(1);
+      if (!from_open_graph() && !from_embedded_state() && shown_) take_shown(first());
+    }
+    content_.lacks_price = first()[Field::kPrice].text.empty() && !is_sold_out(first());
+    if (content_.lacks_price) content_.records.clear();
+    return std::move(content_);
+  }
+
+ private:
+  Record& first() { return content_.records.front(); }
+  static bool is_sold_out(const Record& record) { return read_availability(record[Field::kAvailability].text) == Availability::kOutOfStock; }
+
+  std::string_view open_graph(std::string_view name) const {
+    const std::string_view value = page_.meta(cat("product:", name));
+    return value.empty() ? page_.meta(cat("og:", name)) : value;
+  }
+
+  void complete(Record& record, const std::vector<const MarkedProduct*>& own) {
+    const auto fill = [&](Field field, std::string_view text) {
+      if (record[field].text.empty()) record[field].text = text;
+    };
+    for (const MarkedProduct* other : own) {
+      if (other->records.size() != 1) continue;
+      for (const Field field : {Field::kTitle, Field::kBrand, Field::kGtin, Field::kMpn, Field::kAvailability}) fill(field, other->records[0][field].text);
+    }
+    fill(Field::kTitle, page_.heading());
+    fill(Field::kUrl, page_.meta("canonical"));
+    for (const auto& [field, name] : {std::pair(Field::kUrl, "url"), {Field::kImage, "image"}, {Field::kBrand, "brand"},
+          {Field::kId, "retailer_item_id"}, {Field::kCondition, "condition"}, {Field::kAvailability, "availability"}}) {
+      fill(field, open_graph(name));
+    }
+    if (Currency::parse(open_graph("price:currency"))) fill(Field::kCurrency, open_graph("price:currency"));
+    if (!record[Field::kAvailability].text.empty()) return;
+    if (!availability_) availability_ = visible_availability(page_);
+    fill(Field::kAvailability, kAvailabilityNames[*availability_]);
+  }
+
+  std::optional<Decimal> amount_of(const Cell& cell) const {
+    if (cell.numeric) return Decimal::parse(cell.text);
+    MarkEvidence unused;
+    const auto price = read_price(cell.text, {context_.currency.value_or(kEuro), context_.decimal_mark}, unused);
+    return price ? std::optional(price->money.amount) : std::nullopt;
+  }
+
+  bool shows(const std::optional<Decimal>& amount, bool as_former) const {
+    return std::ranges::any_of(tags_, [&](const PriceTag& tag) {
+      return tag.is_former == as_former && tag.amount == amount && !page_.runs()[tag.begin].is_aside;
+    });
+  }
+
+  void take_shown(Record& record) {
+    record[Field::kPrice] = {shown_.value().text};
+    if (shown_.value().is_lowest_of_range) record[Field::kFromPrice].text = "true";
+    content_.format = "the visible price";
+  }
+
+  void check_against_page(Record& record) {
+    Cell& price = record[Field::kPrice];
+    const auto amount = amount_of(price);
+    // Against the vocabulary, some shops write 1.299 for more than a thousand.
+    const bool has_three_decimals = price.text.size() > 4 && price.text[price.text.size() - 4] == '.' && price.text[0] != '0';
+    if (amount && has_three_decimals && (shows(*amount * Decimal(1000), false) || (context_.currency && context_.currency->digits() == 0))) {
+      price.text = replace_all(price.text, ".", "");
+      return;
+    }
+    if (!shown_ || content_.records.size() > 1) return;
+    // Markup often keeps the price from before a sale.
+    if (!amount || (shows(amount, true) && !shows(amount, false) && shown_->amount < *amount)) take_shown(record);
+  }
+
+  bool from_open_graph() {
+    Cell price{std::string(open_graph("sale_price:amount"))};
+    if (!amount_of(price).value_or(Decimal()).is_positive()) price.text = open_graph("price:amount");
+    price.numeric = Decimal::parse(price.text) && price.text.size() - price.text.find('.') != 4;
+    const auto amount = amount_of(price);
+    // It is written for social networks, and is often without tax or out of date.
+    if (!amount || !amount->is_positive() || (shown_ && !shows(amount, false))) return false;
+    first()[Field::kPrice] = price;
+    content_.format = "OpenGraph";
+    return true;
+  }
+
+  // A whole number may be cents, so what the page shows has the last word.
+  bool is_credible(const Cell& price) const {
+    const auto amount = amount_of(price);
+    if (!amount || !amount->is_positive()) return false;
+    if (shown_ || shows(amount, true)) return shows(amount, false);
+    return !all_digits(price.text) || price.text.size() < 4 || (context_.currency && context_.currency->digits() == 0);
+  }
+
+  bool from_embedded_state() {
+    for (const Record& found : find_in_embedded_state(page_)) {
+      if (!is_credible(found[Field::kPrice])) continue;
+      for (const Field field : kFields) {
+        if (!found[field].text.empty()) first()[field] = found[field];
+      }
+      content_.format = "embedded state";
+      return true;
+    }
+    return false;
+  }
+
+  const Outline& page_;
+  PriceContext context_;
+  std::vector<PriceTag> tags_;
+  std::optional<PriceTag> shown_;
+  std::optional<Availability> availability_;
+  PageContent content_;
+};
+
+}  // namespace
+
+std::vector<const MarkedProduct*> find_own_products(const Outline& page, const std::vector<MarkedProduct>& products) {
+  const Words heading(page.heading());
+  const Words titles(cat(page.heading(), ' ', page.title(), ' ', page.meta("og:title")));
+  const std::string_view address = path_of(page.meta("canonical").empty() ? page.meta("og:url") : page.meta("canonical"));
+  const auto unlisted = [&](std::string_view format) {
+    return std::ranges::count_if(products, [&](const MarkedProduct& each) { return each.format == format && !each.is_listed && !each.is_aside; });
+  };
+  std::map<std::string_view, std::ptrdiff_t> counts;
+  std::vector<std::pair<double, const MarkedProduct*>> rated;
+  for (const MarkedProduct& product : products) {
+    const bool is_here = address.size() > 1 && path_of(product.url) == address;
+    if (product.is_aside || (product.is_listed && !is_here && !product.holds_heading)) continue;
+    if (!counts.contains(product.format)) counts[product.format] = unlisted(product.format);
+    const Words name(product.name);
+    const bool is_alone = counts[product.format] == 1 && (name.empty() || titles.empty() || name.share_in(titles) > 0.3);
+    const double likeness = std::max(name.likeness(heading), is_alone ? kLikenessMin : 0);
+    rated.emplace_back(is_here || product.holds_heading ? 1 : likeness, &product);
+  }
+  double best = kLikenessMin;
+  for (const auto& [rating, product] : rated) best = std::max(best, rating - kLikenessSlack);
+  std::vector<const MarkedProduct*> own;
+  for (const auto& [rating, product] : rated) {
+    // An offer that stands apart from its product has no name.
+    if (rating >= best || (rating >= kLikenessMin && counts[product->format] == 1) || (product->name.empty() && counts[product->format] <= 2)) {
+      own.push_back(product);
+    }
+  }
+  return own;
+}
+
+PageContent read_own_product(const Outline& page, const std::vector<const MarkedProduct*>& own, const PriceContext& context) {
+  return OwnProduct(page, context).read(own);
+}
+
+}  // namespace pb::worker

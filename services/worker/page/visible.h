@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "common/offer/offer.h"
+#include "services/worker/page/price_tags.h"
+
+namespace pb::worker {
+
+// What a page shows near its heading, for pages whose markup does not say.
+
+// The payable price of the page's own product, unless it is in doubt.
+std::optional<PriceTag> choose_visible_price(const Outline& page, const std::vector<PriceTag>& tags);
+
+Availability visible_availability(const Outline& page);
+
+}  // namespace pb::worker

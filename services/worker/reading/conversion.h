@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/base/result.h"
+#include "common/money/price_text.h"
+#include "common/offer/offer.h"
+#include "services/worker/reading/record.h"
+
+namespace pb::worker {
+
+struct Converted {
+  // Or why the record is rejected.
+  Result<Offer> offer;
+  // About parts that were dropped while the offer was kept.
+  std::vector<std::string> warnings;
+};
+
+// Understands one record. Its id may still be empty. `base_url` is what relative links start from.
+Converted convert(const Record& record, const PriceContext& context, const std::string& base_url, MarkEvidence& evidence);
+
+}  // namespace pb::worker

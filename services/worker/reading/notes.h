@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/base/limits.h"
+#include "common/base/text.h"
+
+namespace pb::worker {
+
+// What reading a source showed, besides its offers.
+struct Notes {
+  struct Note {
+    std::string where;
+    std::string reason;
+  };
+  // Counts all, and keeps the first.
+  struct List {
+    std::vector<Note> kept;
+    std::size_t count = 0;
+
+    void add(std::string where, std::string reason) {
+      if (++count <= kRejectionsKeptMax) kept.push_back({std::move(where), std::move(reason)});
+    }
+  };
+
+  std::size_t offer_count = 0;
+  List rejected;
+  // About offers that were kept.
+  List warnings;
+  // "CSV", "JSON-LD"
+  std::string format;
+  // Each field with what it was read from.
+  std::vector<std::pair<std::string, std::string>> mapping;
+  // The file ends in the middle of a row.
+  bool cut_off = false;
+
+  // Why there is no offer although there were rows; else empty.
+  std::string why_nothing() const {
+    if (offer_count > 0 || rejected.kept.empty()) return {};
+    return cat("every offer was rejected; ", rejected.kept.front().where, ": ", rejected.kept.front().reason);
+  }
+};
+
+}  // namespace pb::worker

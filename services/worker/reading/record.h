@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/offer/field.h"
+
+namespace pb::worker {
+
+// A value as the source wrote it.
+struct Cell {
+  std::string text;
+  // A JSON number, numeric cell or SQL numeric, whose point is always a decimal point.
+  bool numeric = false;
+};
+
+// What a source says of one offer, sorted into fields but not yet understood.
+struct Record {
+  // A price for a quantity, or for a country.
+  struct Listed {
+    std::string key;
+    Cell price;
+  };
+
+  PerField<Cell> cells;
+  std::vector<Listed> breaks;
+  std::vector<Listed> shipping;
+  // "line 12"
+  std::string where;
+
+  Cell& operator[](Field field) { return cells[field]; }
+  const Cell& operator[](Field field) const { return cells[field]; }
+  // Equal for records that say the same.
+  std::uint64_t digest() const;
+};
+
+// Adds the rates of a cell such as "4.95", or in Google's form "US:NY:Ground:6.00 USD,CA:::9.00 USD".
+// `header` may give another order, as "shipping(country:price)" does.
+void add_shipping(Record& record, const Cell& cell, std::string_view header = {});
+
+}  // namespace pb::worker

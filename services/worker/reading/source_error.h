@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "common/base/result.h"
+#include "common/base/time.h"
+#include "common/offer/status.h"
+
+namespace pb::worker {
+
+// Ends one call or one load of a source, from however deep within it. The message may still hold secrets.
+struct SourceError : std::runtime_error {
+  explicit SourceError(const std::string& detail, Status outcome = Status::kError, std::optional<Millis> pause = {})
+      : std::runtime_error(detail), status(outcome), retry_after(pause) {}
+
+  Status status;
+  // The shop asked to be left alone for this long.
+  std::optional<Millis> retry_after;
+};
+
+template <typename T>
+T or_throw(Result<T> result) {
+  if (!result) throw SourceError(result.error().message);
+  return std::move(*result);
+}
+
+inline void throw_if(const std::optional<Error>& error) {
+  if (error) throw SourceError(error->message);
+}
+
+}  // namespace pb::worker
