@@ -38,6 +38,7 @@ inline constexpr std::size_t kUnpackedBytesMax = 4000 * kMiB;
 inline constexpr std::size_t kPackingRatioMax = 500;
 inline constexpr std::size_t kRowBytesMax = 4 * kMiB;
 inline constexpr std::size_t kFeedRowsMax = 20'000'000;
+inline constexpr std::size_t kSqlRowsMax = 10'000;
 inline constexpr std::size_t kRejectionsKeptMax = 10'000;
 
 static_assert(kOffersPerReplyMax * (kTitleBytesMax + 2 * kUrlBytesMax + 4 * kNameBytesMax) < kFrameBytesMax);

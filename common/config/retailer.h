@@ -63,6 +63,8 @@ struct JsonSettings {
   std::optional<OAuthSettings> oauth;
   Paging paging;
   std::string variants;
+  // A second list of items, beside `items`.
+  std::string more_items;
   // Gives a message when the reply reports an error.
   std::optional<Rule> error;
   // Any of these means that the shop is throttling.

@@ -136,6 +136,7 @@ JsonSettings read_json_settings(Section& section) {
   JsonSettings json{.request = read_request(section),
                     .paging = read_paging(section["paging"]),
                     .variants = read_path(section["variants"], kJson).value_or(""),
+                    .more_items = read_path(section["more_items"], kJson).value_or(""),
                     .throttled = read_tests(section["throttled"], kJson),
                     .empty = read_tests(section["empty"], kJson),
                     .html_titles = section["html_titles"].flag().value_or(false),

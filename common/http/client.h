@@ -17,6 +17,8 @@ struct Fetch {
   std::string method = "GET";
   Pairs headers;
   std::string body;
+  // "user:password"
+  std::string basic_auth;
   TimePoint deadline;
   // Of the body, after any decompression.
   std::size_t bytes_max = kReplyBytesMax;

@@ -81,6 +81,7 @@ void Transfer::prepare(Fetch fetch) {
   } else {
     curl_easy_setopt(easy_, CURLOPT_HTTPGET, 1L);
   }
+  curl_easy_setopt(easy_, CURLOPT_USERPWD, fetch_.basic_auth.empty() ? nullptr : fetch_.basic_auth.c_str());
   set_headers();
 }
 

@@ -196,6 +196,10 @@ void Desk::finish(Calls::Ref ref, const wire::Outcome& outcome, TimePoint now) {
   const bool was_paused = pause_.on_trial() || pause_.resting(now);
   if (outcome.status == Status::kOk) {
     pause_.on_success(call.is_trial);
+    if (outcome.retry_after) {
+      last_error_ = outcome.detail;
+      pause_.on_throttled(*outcome.retry_after, now);
+    }
     call_time_.add(now - call.started);
     const wire::Announcement& source = seats_.find(call.worker)->announced;
     if (source.policy.cache > 0s) {

@@ -41,6 +41,11 @@ struct Notes {
     if (offer_count > 0 || rejected.kept.empty()) return {};
     return cat("every offer was rejected; ", rejected.kept.front().where, ": ", rejected.kept.front().reason);
   }
+  // Empty if nothing was rejected.
+  std::string summary_of_rejections() const {
+    if (rejected.kept.empty()) return {};
+    return cat(rejected.count, " rejected; ", rejected.kept.front().where, ": ", rejected.kept.front().reason);
+  }
 };
 
 }  // namespace pb::worker

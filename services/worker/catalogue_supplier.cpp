@@ -1,0 +1,139 @@
+#include <malloc.h>
+
+#include "common/runtime/log.h"
+#include "services/worker/fetch/secrets.h"
+#include "services/worker/index/catalogue.h"
+#include "services/worker/supplier.h"
+
+namespace pb::worker {
+namespace {
+
+constexpr Duration kLookInterval = 500ms;
+constexpr Duration kFirstRetry = 1s;
+constexpr Duration kLongestRetry = 5min;
+
+// Holds the last good copy of a source that lists everything, and reads the next without pausing searches.
+class CatalogueSupplier final : public Supplier {
+ public:
+  CatalogueSupplier(const Context& context, AskPermit ask_permit, std::function<void()> health_changed)
+      : context_(context),
+        source_(make_source(context.retailer, context.environment)),
+        ask_permit_(std::move(ask_permit)),
+        health_changed_(std::move(health_changed)),
+        timer_(context.environment.loop(), [this] { look(); }) {
+    timer_.set(Clock::now());
+  }
+
+  Task<Answer> answer(Query query, Allowance /*allowance*/) override {
+    // A refresh may replace the member while this search runs.
+    const std::shared_ptr<const Catalogue> catalogue = catalogue_;
+    if (!catalogue) throw SourceError(health_.problem);
+    Answer answer{.shelf = {.terms = context_.retailer.terms, .observed_at = health_.observed_at.value(), .stale = health_.stale},
+                  .remark = health_.problem};
+    const Environment::Work work = [&](const Environment::Cancelled& /*cancelled*/) { catalogue->search(query, answer.shelf); };
+    co_await context_.environment.run_blocking(work);
+    answer.shelf.truncated = answer.shelf.truncated || is_partial_;
+    co_return answer;
+  }
+
+  const Health& health() const override { return health_; }
+
+  void stop_refreshing() override { timer_.cancel(); }
+
+ private:
+  void look() {
+    timer_.set_after(kLookInterval);
+    if (!health_.refreshing && (Clock::now() >= next_refresh_ || source_->has_changed())) refresh();
+  }
+
+  Detached refresh() {
+    health_.refreshing = true;
+    try {
+      co_await load();
+    } catch (const SourceError& error) {
+      on_failure(error);
+    } catch (const std::exception& error) {
+      on_failure(SourceError(error.what()));
+    }
+    health_.refreshing = false;
+    health_changed_();
+  }
+
+  Task<bool> load() {
+    auto fresh = std::make_shared<Catalogue>(context_.lexicon);
+    Call call{.allowance = {.ask_permit = ask_permit_}, .known_version = version_};
+    call.sink = [&](const Offer& offer) { fresh->add(offer); };
+    const Reading reading = co_await source_->read(call);
+    if (!reading.unchanged) {
+      throw_unless_fit(reading.notes);
+      const Environment::Work seal = [&](const Environment::Cancelled& /*cancelled*/) { fresh->seal(); };
+      co_await context_.environment.run_blocking(seal);
+      adopt(std::move(fresh), reading);
+    }
+    health_.ready = true;
+    health_.stale = false;
+    health_.problem = remark_;
+    health_.observed_at = reading.observed_at;
+    retry_ = kFirstRetry;
+    next_refresh_ = Clock::now() + std::max<Duration>(context_.retailer.refresh, reading.retry_after.value_or(0ms));
+    // Reading leaves much freed memory behind, which the allocator would otherwise keep.
+    malloc_trim(0);
+    co_return true;
+  }
+
+  void throw_unless_fit(const Notes& notes) {
+    if (const std::string why = notes.why_nothing(); !why.empty()) {
+      // It was read, so searches should get this as its answer rather than "no worker".
+      health_.ready = true;
+      throw SourceError(why);
+    }
+    if (health_.offer_count == 0) return;
+    if (notes.offer_count == 0) throw SourceError("the new copy is empty");
+    if (notes.cut_off) throw SourceError("the new copy ends in the middle of a row");
+  }
+
+  void adopt(std::shared_ptr<const Catalogue> fresh, const Reading& reading) {
+    const std::vector<std::string>& secrets = context_.retailer.secrets;
+    catalogue_ = std::move(fresh);
+    version_ = reading.version;
+    is_partial_ = reading.truncated || reading.notes.cut_off;
+    remark_ = redact(reading.remark, secrets);
+    health_.offer_count = catalogue_->size();
+    log::info("loaded", {{"retailer", context_.retailer.name}, {"offers", cat(catalogue_->size())}});
+    if (reading.notes.rejected.count == 0) return;
+    log::warning("some rows were rejected; `pricebuster check` lists them",
+                 {{"retailer", context_.retailer.name}, {"detail", redact(reading.notes.summary_of_rejections(), secrets)}});
+  }
+
+  void on_failure(const SourceError& error) {
+    const std::string problem = redact(error.what(), context_.retailer.secrets);
+    if (problem != health_.problem) log::warning("cannot load", {{"retailer", context_.retailer.name}, {"error", problem}});
+    health_.problem = problem;
+    health_.stale = catalogue_ != nullptr;
+    const Duration wait = std::min<Duration>(retry_, context_.retailer.refresh);
+    next_refresh_ = Clock::now() + std::max<Duration>(wait, error.retry_after.value_or(0ms));
+    retry_ = std::min(2 * retry_, kLongestRetry);
+  }
+
+  const Context context_;
+  const std::unique_ptr<Source> source_;
+  const AskPermit ask_permit_;
+  const std::function<void()> health_changed_;
+  Timer timer_;
+  std::shared_ptr<const Catalogue> catalogue_;
+  std::string version_;
+  std::string remark_;
+  bool is_partial_ = false;
+  Health health_{.ready = false};
+  TimePoint next_refresh_ = TimePoint::min();
+  Duration retry_ = kFirstRetry;
+};
+
+}  // namespace
+
+std::unique_ptr<Supplier> make_catalogue_supplier(const Supplier::Context& context, AskPermit ask_permit,
+                                                  std::function<void()> health_changed) {
+  return std::make_unique<CatalogueSupplier>(context, std::move(ask_permit), std::move(health_changed));
+}
+
+}  // namespace pb::worker

@@ -1,0 +1,1 @@
+pb_library(pb_fetch USES pb_reading pb_http pb_matching)

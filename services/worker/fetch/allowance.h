@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "common/base/time.h"
+
+namespace pb::worker {
+
+// Asks for one more HTTP call under the retailer's quota. It answers once, on the loop, by the given time.
+using AskPermit = std::function<void(TimePoint, std::function<void(bool)>)>;
+
+// The time and the HTTP calls that one job or refresh may use.
+struct Allowance {
+  // A refresh has none: each of its calls has the retailer's timeout to itself.
+  std::optional<TimePoint> deadline;
+  // Empty where the retailer has no quota.
+  AskPermit ask_permit;
+  // A dispatch grants one call. The grant lapses, since a call made later would fall into another window.
+  TimePoint granted_until = TimePoint::min();
+};
+
+}  // namespace pb::worker

@@ -1,0 +1,62 @@
+#include "services/worker/fetch/oauth.h"
+
+#include "common/base/text.h"
+#include "common/http/url.h"
+#include "common/json/json.h"
+
+namespace pb::worker {
+namespace {
+
+constexpr std::int64_t kUsualLifetimeSeconds = 300;
+constexpr std::int64_t kLongestLifetimeSeconds = 86'400;
+
+ShopRequest token_request(const config::OAuthSettings& settings) {
+  http::Fetch fetch{.url = settings.token_url,
+                    .method = "POST",
+                    .headers = {{"Content-Type", "application/x-www-form-urlencoded"}},
+                    .body = "grant_type=client_credentials"};
+  if (!settings.scope.empty()) fetch.body += "&scope=" + http::percent_encode(settings.scope);
+  if (settings.basic) {
+    fetch.basic_auth = cat(settings.client_id, ':', settings.client_secret);
+  } else {
+    fetch.body += cat("&client_id=", http::percent_encode(settings.client_id), "&client_secret=", http::percent_encode(settings.client_secret));
+  }
+  return {.fetch = std::move(fetch)};
+}
+
+}  // namespace
+
+Task<SharedFetch<std::string>::Fresh> OAuthClient::fetch_token(Allowance& allowance) {
+  const ShopRequest request = token_request(settings_);
+  const http::Fetched reply = co_await shop_.fetch_once(request, allowance);
+  throw_if_throttled(reply);
+  const auto document = json::parse(reply.body);
+  const json::Value root = document ? document->root() : json::Value();
+  if (!is_success(reply) || root["access_token"].text().empty()) {
+    const std::string_view code = root["error"].text();
+    throw SourceError(cat("the token request failed with HTTP ", reply.status, code.empty() ? "" : ": ", code,
+                          "; check `client_id` and `client_secret`"));
+  }
+  const std::int64_t seconds = parse_integer(root["expires_in"].text()).value_or(kUsualLifetimeSeconds);
+  const Millis lifetime = Seconds(std::clamp<std::int64_t>(seconds, 0, kLongestLifetimeSeconds));
+  SharedFetch<std::string>::Fresh fresh{std::string(root["access_token"].text()), lifetime * 9 / 10};
+  co_return fresh;
+}
+
+Task<http::Fetched> OAuthClient::fetch(ShopRequest& request, Allowance& allowance) {
+  const SharedFetch<std::string>::Fetcher fetcher = [&] { return fetch_token(allowance); };
+  for (bool is_retry = false;; is_retry = true) {
+    const std::string token = co_await token_.get(fetcher);
+    ShopRequest attempt = request;
+    attempt.fetch.headers.emplace_back("Authorization", "Bearer " + token);
+    http::Fetched reply = co_await shop_.fetch(attempt, allowance);
+    if (reply.status != 401 || is_retry) {
+      request.fetch.url = attempt.fetch.url;
+      co_return reply;
+    }
+    // Another job may have renewed it meanwhile.
+    if (token == token_.last()) token_.expire();
+  }
+}
+
+}  // namespace pb::worker

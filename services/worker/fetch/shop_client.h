@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+
+#include "common/config/retailer.h"
+#include "common/http/client.h"
+#include "common/runtime/task.h"
+#include "services/worker/fetch/allowance.h"
+#include "services/worker/reading/source_error.h"
+
+namespace pb::worker {
+
+struct ShopRequest {
+  http::Fetch fetch;
+  // For a URL that the shop gave: the configured URL that led to it. Empty for a configured URL.
+  std::string reached_from;
+  // The job can do without it, so it waits only briefly for a permit.
+  bool is_optional = false;
+  int redirects = 0;
+};
+
+// What a request may do, given where it goes and which configured URL led there.
+struct Trust {
+  bool gets_credentials = false;
+  bool may_be_private = false;
+  bool operator==(const Trust&) const = default;
+};
+Trust trust_in(const std::string& url, const std::string& configured_url, bool configured_is_private);
+
+// Points the request at where the reply redirects to. False if it is no redirect; throws after too many.
+bool follow_redirect(ShopRequest& request, const http::Fetched& reply);
+
+// Throws `rate_limited` if the reply's status or headers ask to slow down.
+void throw_if_throttled(const http::Fetched& reply);
+[[noreturn]] void throw_throttled(const http::Fetched& reply);
+inline bool is_success(const http::Fetched& reply) { return reply.status >= 200 && reply.status < 300; }
+
+// Makes one retailer's HTTP calls within its timeout and quota. A call that gets no reply throws SourceError.
+class ShopClient {
+ public:
+  ShopClient(http::Client& client, const config::Retailer& retailer) : client_(client), retailer_(retailer) {}
+
+  // Follows redirects, and leaves the request at the URL that answered.
+  Task<http::Fetched> fetch(ShopRequest& request, Allowance& allowance);
+  Task<http::Fetched> fetch_once(const ShopRequest& request, Allowance& allowance);
+
+ private:
+  http::Client& client_;
+  const config::Retailer& retailer_;
+  // For each configured origin, the address that last answered.
+  std::unordered_map<std::string, std::string> addresses_;
+};
+
+}  // namespace pb::worker

@@ -1,0 +1,52 @@
+#include "services/worker/sources/environment.h"
+
+#include "services/worker/reading/source_error.h"
+
+namespace pb::worker {
+namespace {
+
+// Searching and parsing need only cores. A statement or a refresh holds its thread for as long as it waits.
+ThreadPool::Options pool_for(const config::Config& settings) {
+  ThreadPool::Options options{.min_threads = 0, .max_threads = 2 * std::size_t{std::max(std::thread::hardware_concurrency(), 1U)}};
+  for (const std::string& name : settings.running) {
+    const config::Retailer& retailer = settings.retailer(name);
+    const auto* html = std::get_if<config::HtmlSettings>(&retailer.source);
+    options.max_threads += std::holds_alternative<config::SqlSettings>(retailer.source) ? retailer.concurrency : 1;
+    options.queue_length += retailer.concurrency * (html != nullptr ? html->max_links + 1 : 1);
+  }
+  return options;
+}
+
+}  // namespace
+
+Environment::Environment(const config::Config& settings) : pool_(pool_for(settings)) {
+  for (const config::Datasource& datasource : settings.datasources) datasources_.try_emplace(datasource.name, datasource);
+}
+
+Task<bool> Environment::run_blocking(const Work& work, TimePoint due) {
+  Pending<std::exception_ptr> ended;
+  const auto end = ended.callback();
+  const auto cancelled = at_work_.insert(at_work_.end(), std::make_shared<Cancelled>(false));
+  const auto run = [this, &work, end, flag = *cancelled] {
+    std::exception_ptr error;
+    try {
+      work(*flag);
+    } catch (...) {
+      error = std::current_exception();
+    }
+    loop_.post([end, error = std::move(error)] { end(error); });
+  };
+  const auto reject = [end] { end(std::make_exception_ptr(SourceError("the worker's threads are all busy", Status::kOverloaded))); };
+  pool_.submit({.run = run, .reject = reject, .cancel = [flag = *cancelled] { *flag = true; }, .due = due});
+  const std::exception_ptr error = co_await ended.result();
+  at_work_.erase(cancelled);
+  if (error) std::rethrow_exception(error);
+  co_return true;
+}
+
+void Environment::abort() {
+  for (const auto& cancelled : at_work_) *cancelled = true;
+  client_.abort_all();
+}
+
+}  // namespace pb::worker

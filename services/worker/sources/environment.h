@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <list>
+#include <map>
+#include <memory>
+
+#include "common/config/config.h"
+#include "common/http/client.h"
+#include "common/runtime/event_loop.h"
+#include "common/runtime/task.h"
+#include "common/runtime/thread_pool.h"
+#include "services/worker/sql/datasource.h"
+
+namespace pb::worker {
+
+// What the sources of one process share. They run on its loop, and put what blocks on its pool.
+class Environment final : public Lifecycle {
+ public:
+  using Cancelled = std::atomic<bool>;
+
+  // The settings must outlive it.
+  explicit Environment(const config::Config& settings);
+  ~Environment() override { stop(); }
+
+  EventLoop& loop() { return loop_; }
+  http::Client& client() { return client_; }
+  Datasource& datasource(const std::string& name) { return datasources_.at(name); }
+  ThreadPool::Stats pool_stats() const { return pool_.stats(); }
+
+  // Runs `work` on the pool, and rethrows what it threw. Its flag is raised at `due`, or by abort().
+  using Work = std::function<void(const Cancelled&)>;
+  Task<bool> run_blocking(const Work& work, TimePoint due = TimePoint::max());
+  // Fails the calls and cancels the work under way. Call it on the loop.
+  void abort();
+
+ private:
+  void on_start() override { parts_.start(); }
+  void on_stop() override { parts_.stop(); }
+
+  EventLoop loop_;
+  http::Client client_{loop_};
+  std::map<std::string, Datasource> datasources_;
+  std::list<std::shared_ptr<Cancelled>> at_work_;
+  ThreadPool pool_;
+  LifecycleGroup parts_{&loop_, &pool_};
+};
+
+}  // namespace pb::worker

@@ -1,0 +1,104 @@
+#include "services/worker/sources/page_fetcher.h"
+
+#include <unicode/unistr.h>
+
+#include "common/base/text.h"
+#include "common/base/unicode.h"
+#include "common/http/url.h"
+#include "common/offer/vocabulary.h"
+
+namespace pb::worker {
+namespace {
+
+constexpr std::size_t kOriginsKeptMax = 1000;
+
+std::string declared_charset(const http::Fetched& reply) {
+  const std::string head = to_lower(cat(reply.header("Content-Type"), ' ', std::string_view(reply.body).substr(0, 4 * kKiB)));
+  const std::size_t at = head.find("charset=");
+  const auto words = at == std::string::npos ? std::vector<std::string_view>() : split_any(std::string_view(head).substr(at + 8, 40), "\"' ;/>");
+  return std::string(words.empty() ? "windows-1252" : words.front());
+}
+
+// Pages that are UTF-8 often declare something else.
+std::string text_of(const http::Fetched& reply, const std::string& encoding) {
+  if (encoding.empty() && is_valid_utf8(reply.body)) return reply.body;
+  const std::string charset = encoding.empty() ? declared_charset(reply) : encoding;
+  const icu::UnicodeString characters(reply.body.data(), static_cast<std::int32_t>(reply.body.size()), charset.c_str());
+  if (characters.isBogus() != 0) throw SourceError(cat("the page declares the unknown encoding ", quote(charset), "; set `encoding`"));
+  std::string text;
+  return characters.toUTF8String(text);
+}
+
+void throw_unless_success(const http::Fetched& reply, std::string_view html) {
+  if (is_success(reply)) return;
+  if (is_challenge(html)) throw SourceError("the shop answered with a challenge page", Status::kBlocked);
+  throw_if_throttled(reply);
+  if (reply.status == 404 || reply.status == 410) throw PageGone(cat("HTTP ", reply.status));
+  throw SourceError(cat("HTTP ", reply.status), reply.status == 403 ? Status::kBlocked : Status::kError);
+}
+
+}  // namespace
+
+PageFetcher::PageFetcher(const config::Retailer& retailer, Environment& environment)
+    : retailer_(retailer),
+      settings_(std::get<config::HtmlSettings>(retailer.source)),
+      environment_(environment),
+      shop_(environment.client(), retailer) {}
+
+Task<PageContent> PageFetcher::read(ShopRequest& request, Call& call, bool must_be_product) {
+  http::Fetched reply;
+  if (call.sample_path.empty()) {
+    reply = co_await fetch(request, call.allowance);
+  } else {
+    reply = sample_reply(call);
+  }
+  PageContent content;
+  const Environment::Work work = [&](const Environment::Cancelled& /*cancelled*/) {
+    const std::string html = text_of(reply, retailer_.encoding);
+    throw_unless_success(reply, html);
+    content = read_page(html, {retailer_, request.fetch.url, must_be_product ? "" : call.query.text(), must_be_product});
+  };
+  co_await environment_.run_blocking(work);
+  co_return content;
+}
+
+Task<http::Fetched> PageFetcher::fetch(ShopRequest& request, Allowance& allowance) {
+  const Rules::Fetcher fetcher = [&] { return fetch_robots(request, allowance); };
+  while (true) {
+    if (settings_.obey_robots) {
+      if (robots_.size() >= kOriginsKeptMax) robots_.clear();
+      const std::shared_ptr<Rules> rules = robots_.try_emplace(http::origin_of(request.fetch.url), std::make_shared<Rules>()).first->second;
+      const std::shared_ptr<const Robots> robots = co_await rules->get(fetcher);
+      if (!robots->allows(http::path_and_query_of(request.fetch.url))) throw SourceError("its robots.txt forbids this page", Status::kBlocked);
+    }
+    http::Fetched reply = co_await shop_.fetch_once(request, allowance);
+    if (!follow_redirect(request, reply)) co_return reply;
+  }
+}
+
+Task<PageFetcher::Rules::Fresh> PageFetcher::fetch_robots(const ShopRequest& page, Allowance& allowance) {
+  ShopRequest request{.fetch = {.url = http::resolve_url(page.fetch.url, "/robots.txt").value_or("")},
+                      .reached_from = page.reached_from,
+                      .is_optional = page.is_optional};
+  const http::Fetched reply = co_await shop_.fetch(request, allowance);
+  throw_if_throttled(reply);
+  if (reply.status >= 500) throw SourceError(cat("its robots.txt answers HTTP ", reply.status, ", which forbids every page"), Status::kBlocked);
+  const std::string_view client = http::user_agent().substr(0, http::user_agent().find('/'));
+  Rules::Fresh fresh{std::make_shared<const Robots>(is_success(reply) ? std::string_view(reply.body) : "", client), 1h};
+  co_return fresh;
+}
+
+void add_page(PageContent content, const std::string& where, OfferReader& offers) {
+  if (!content.format.empty()) offers.notes().format = content.format;
+  if (content.lacks_price) offers.notes().rejected.add(where, "no price that is clearly this product's");
+  for (Record& record : content.records) {
+    record.where = where;
+    if (record[Field::kPrice].text.empty() && read_availability(record[Field::kAvailability].text) == Availability::kOutOfStock) {
+      offers.add_sold_out(std::move(record));
+    } else {
+      offers.add(record);
+    }
+  }
+}
+
+}  // namespace pb::worker

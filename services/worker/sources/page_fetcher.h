@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "services/worker/fetch/shared_fetch.h"
+#include "services/worker/fetch/shop_client.h"
+#include "services/worker/page/page.h"
+#include "services/worker/page/robots.h"
+#include "services/worker/sources/source.h"
+
+namespace pb::worker {
+
+// The shop says that the page no longer exists.
+struct PageGone : SourceError {
+  using SourceError::SourceError;
+};
+
+// Fetches and reads one retailer's web pages, where its robots.txt allows that.
+class PageFetcher {
+ public:
+  PageFetcher(const config::Retailer& retailer, Environment& environment);
+
+  // Throws SourceError. The request is left at the URL that answered.
+  Task<PageContent> read(ShopRequest& request, Call& call, bool must_be_product);
+
+ private:
+  using Rules = SharedFetch<std::shared_ptr<const Robots>>;
+
+  Task<http::Fetched> fetch(ShopRequest& request, Allowance& allowance);
+  Task<Rules::Fresh> fetch_robots(const ShopRequest& page, Allowance& allowance);
+
+  const config::Retailer& retailer_;
+  const config::HtmlSettings& settings_;
+  Environment& environment_;
+  ShopClient shop_;
+  // By origin.
+  std::map<std::string, std::shared_ptr<Rules>> robots_;
+};
+
+// Turns a page's records into offers. `where` names the page in notes.
+void add_page(PageContent content, const std::string& where, OfferReader& offers);
+
+}  // namespace pb::worker

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "common/matching/lexicon.h"
+#include "common/offer/shelf.h"
+#include "services/worker/sources/source.h"
+
+namespace pb::worker {
+
+// Answers one retailer's jobs: by asking its source each time, or from a catalogue that it keeps fresh.
+// Use it on the environment's loop only.
+class Supplier {
+ public:
+  struct Answer {
+    Shelf shelf;
+    // It may still hold secrets.
+    std::string remark;
+    std::optional<Millis> retry_after;
+  };
+  struct Health {
+    bool ready = true;
+    bool stale = false;
+    bool refreshing = false;
+    std::string problem;
+    // Of a catalogue.
+    std::optional<UtcTime> observed_at;
+    std::size_t offer_count = 0;
+  };
+  struct Context {
+    const config::Retailer& retailer;
+    Environment& environment;
+    const matching::Lexicon& lexicon;
+  };
+
+  Supplier() = default;
+  Supplier(const Supplier&) = delete;
+  Supplier& operator=(const Supplier&) = delete;
+  virtual ~Supplier() = default;
+
+  // Throws SourceError.
+  virtual Task<Answer> answer(Query query, Allowance allowance) = 0;
+  virtual const Health& health() const = 0;
+  virtual void stop_refreshing() {}
+};
+
+std::unique_ptr<Supplier> make_live_supplier(const Supplier::Context& context);
+// It starts loading at once. `ask_permit` serves its refreshes, and `health_changed` is called after each.
+std::unique_ptr<Supplier> make_catalogue_supplier(const Supplier::Context& context, AskPermit ask_permit,
+                                                  std::function<void()> health_changed);
+
+}  // namespace pb::worker

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/matching/lexicon.h"
+#include "services/worker/sources/source.h"
+
+namespace pb::worker {
+
+// What one source gave when run alone. No text in it holds a secret.
+struct Trial {
+  std::vector<Offer> offers;
+  Reading reading;
+  std::optional<SourceError> error;
+};
+
+// Runs the retailer's source once, without a broker. A catalogue without a query lists everything.
+Trial run_trial(const config::Config& settings, const config::Retailer& retailer, const matching::Lexicon& lexicon,
+                const Query& query, const std::string& sample_path);
+
+}  // namespace pb::worker
