@@ -1,3 +1,5 @@
 add_subdirectory(broker)
 add_subdirectory(frontend)
 add_subdirectory(worker)
+add_subdirectory(demo_shop)
+add_subdirectory(cli)

@@ -30,11 +30,18 @@ std::optional<std::string> Setting::text() const {
     const std::size_t end = rest.find('}', at);
     if (end == std::string::npos) fail("has a `${` without its `}`");
     if (!runs()) return std::nullopt;
-    const std::string variable(rest.substr(at + 2, end - at - 2));
+    const std::string_view reference = rest.substr(at + 2, end - at - 2);
+    const std::size_t fallback = reference.find(":-");
+    const std::string variable(reference.substr(0, fallback));
     const char* value = std::getenv(variable.c_str());  // NOLINT(concurrency-mt-unsafe): nothing sets one.
-    if (value == nullptr) fail(cat("needs the environment variable ", variable, ", which is not set"));
-    scope_->resolved.emplace_back(value);
-    expanded.append(rest.substr(0, at)).append(value);
+    expanded.append(rest.substr(0, at));
+    if (fallback != std::string::npos && (value == nullptr || *value == '\0')) {
+      expanded.append(reference.substr(fallback + 2));
+    } else if (value == nullptr) {
+      fail(cat("needs the environment variable ", variable, ", which is not set"));
+    } else {
+      expanded.append(scope_->resolved.emplace_back(value));
+    }
     rest.remove_prefix(end + 1);
   }
   return expanded.append(rest);

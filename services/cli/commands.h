@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "common/http/message.h"
+#include "common/offer/query.h"
+
+// What each command does once its flags are read. Each returns the exit status, or throws.
+namespace pb::cli {
+
+inline constexpr int kDone = 0;
+inline constexpr int kFailed = 1;
+inline constexpr int kWrongUsage = 2;
+
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Flags that are set replace the file's settings, so that one file serves on a laptop and in a cluster.
+struct ServiceFlags {
+  std::string config = "pricebuster.toml";
+  std::string listen;
+  std::vector<std::string> brokers;
+  std::string keys;
+  std::string admin_listen;
+  std::size_t index = 0;
+  std::vector<std::string> retailers;
+  std::size_t workers = 1;
+};
+
+int run_up(const ServiceFlags& flags);
+int run_frontend(const ServiceFlags& flags);
+int run_broker(const ServiceFlags& flags);
+int run_worker(const ServiceFlags& flags);
+int run_demo_shop(const std::string& folder, const std::string& listen);
+
+struct SearchFlags {
+  std::vector<std::string> words;
+  std::string url = "http://127.0.0.1:8080";
+  std::string api_key;
+  bool json = false;
+  bool csv = false;
+  // As the HTTP API names them. Empty ones are not sent.
+  http::Pairs parameters;
+};
+
+int run_search(const SearchFlags& flags);
+int run_probe(const std::string& url);
+
+struct CheckFlags {
+  std::string config = "pricebuster.toml";
+  std::string retailer;
+  Query query;
+  std::string sample;
+  bool json = false;
+};
+
+int run_check(const CheckFlags& flags);
+
+int run_init(const std::string& folder);
+int run_keygen(const std::string& folder);
+// Lists the presets if `name` is empty.
+int run_preset(const std::string& name);
+
+}  // namespace pb::cli

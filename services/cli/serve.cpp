@@ -1,0 +1,74 @@
+#include "common/http/server.h"
+#include "common/runtime/log.h"
+#include "common/runtime/process.h"
+#include "services/broker/broker_service.h"
+#include "services/cli/commands.h"
+#include "services/cli/settings.h"
+#include "services/demo_shop/demo_shop.h"
+#include "services/frontend/frontend_service.h"
+#include "services/worker/worker_service.h"
+
+namespace pb::cli {
+namespace {
+
+// For listeners, brokers, files and the like.
+constexpr std::size_t kSpareFiles = 100;
+
+template <typename Service>
+int run_with_admin(Service& service, const std::string& admin_listen) {
+  std::unique_ptr<http::Server> admin;
+  LifecycleGroup parts{&service};
+  if (!admin_listen.empty()) {
+    admin = http::make_admin_server(read_address("--admin-listen", admin_listen), [&] { return service.metrics(); });
+    parts.add(*admin);
+  }
+  run_until_signalled(parts);
+  return kDone;
+}
+
+}  // namespace
+
+int run_frontend(const ServiceFlags& flags) {
+  hold_stop_signals();
+  config::Config settings = load_settings(flags, {.frontend = true, .broker = true});
+  if (!flags.listen.empty()) settings.frontend.listen = read_address("--listen", flags.listen);
+  log::configure("frontend", settings.log);
+  raise_open_file_limit(settings.frontend.threads.max_threads + settings.frontend.threads.queue_length + kSpareFiles);
+  const matching::Lexicon lexicon = load_lexicon(settings);
+  frontend::FrontendService service(settings, lexicon, load_client_keys(settings, wire::Role::kFrontend));
+  run_until_signalled(service);
+  return kDone;
+}
+
+int run_broker(const ServiceFlags& flags) {
+  hold_stop_signals();
+  config::Config settings = load_settings(flags, {.broker = true});
+  if (!flags.listen.empty()) settings.broker.listen = read_endpoint("--listen", flags.listen);
+  log::configure("broker", settings.log);
+  raise_open_file_limit(settings.retailers.size() + kSpareFiles);
+  broker::BrokerService service(settings.broker, flags.index, load_broker_keys(settings));
+  return run_with_admin(service, flags.admin_listen);
+}
+
+int run_worker(const ServiceFlags& flags) {
+  hold_stop_signals();
+  const config::Config settings = load_settings(flags, {.broker = true, .workers = true, .retailers = flags.retailers});
+  if (settings.running.empty()) throw config::ConfigError(flags.config + ": the file has no [retailers]");
+  log::configure("worker", settings.log);
+  std::size_t calls = 0;
+  for (const std::string& name : settings.running) calls += settings.retailer(name).concurrency;
+  raise_open_file_limit(calls + kSpareFiles);
+  const matching::Lexicon lexicon = load_lexicon(settings);
+  worker::WorkerService service(settings, lexicon, load_client_keys(settings, wire::Role::kWorker));
+  return run_with_admin(service, flags.admin_listen);
+}
+
+int run_demo_shop(const std::string& folder, const std::string& listen) {
+  hold_stop_signals();
+  log::configure("demo-shop", {});
+  demo::DemoShop shop(folder, read_address("--listen", listen));
+  run_until_signalled(shop);
+  return kDone;
+}
+
+}  // namespace pb::cli

@@ -1,0 +1,48 @@
+#include "common/base/text.h"
+#include "common/runtime/log.h"
+#include "services/broker/broker_service.h"
+#include "services/cli/commands.h"
+#include "services/cli/settings.h"
+#include "services/cli/supervisor.h"
+
+namespace pb::cli {
+namespace {
+
+// Open searches need brokers and workers to the last. After them, a call could only warm a cache that is about to go.
+constexpr int kFrontendStage = 0;
+constexpr int kBrokerStage = 1;
+constexpr int kWorkerStage = 2;
+
+std::vector<std::string> with_shared_flags(std::vector<std::string> arguments, const ServiceFlags& flags) {
+  arguments.insert(arguments.end(), {"--config", flags.config});
+  if (!flags.brokers.empty()) arguments.insert(arguments.end(), {"--broker", join(flags.brokers, ",")});
+  if (!flags.keys.empty()) arguments.insert(arguments.end(), {"--keys", flags.keys});
+  return arguments;
+}
+
+}  // namespace
+
+int run_up(const ServiceFlags& flags) {
+  // Faults are found here first, so that each is reported once and not by every child.
+  const config::Config settings = load_settings(flags, {.frontend = true, .broker = true, .workers = flags.workers > 0});
+  load_lexicon(settings);
+  load_broker_keys(settings);
+  log::configure("up", settings.log);
+
+  Supervisor supervisor;
+  for (std::size_t index = 0; index < settings.broker.endpoints.size(); ++index) {
+    broker::listen_endpoint(settings.broker, index);
+    supervisor.add(kBrokerStage, cat("broker ", index), with_shared_flags({"broker", "--index", cat(index)}, flags));
+  }
+  std::vector<std::string> frontend = {"frontend"};
+  if (!flags.listen.empty()) frontend.insert(frontend.end(), {"--listen", read_address("--listen", flags.listen).to_string()});
+  supervisor.add(kFrontendStage, "frontend", with_shared_flags(frontend, flags));
+  for (const std::string& name : settings.running) {
+    for (std::size_t copy = 0; copy < flags.workers; ++copy) {
+      supervisor.add(kWorkerStage, "worker for " + name, with_shared_flags({"worker", "--retailer=" + name}, flags));
+    }
+  }
+  return supervisor.run();
+}
+
+}  // namespace pb::cli
