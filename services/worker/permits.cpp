@@ -1,5 +1,7 @@
 #include "services/worker/permits.h"
 
+#include <utility>
+
 #include <vector>
 
 namespace pb::worker {
