@@ -17,7 +17,9 @@ std::string read_name(Value object, std::string_view key) {
   return std::string(value.text());
 }
 
-std::int64_t read_number(Value object, std::string_view key) { return read_integer(required(object, key), 0, kNumberMax); }
+std::int64_t read_number(Value object, std::string_view key) {
+  return read_integer(required(object, key), 0, kNumberMax);
+}
 
 Seconds read_seconds(Value value) { return Seconds(read_integer(value, 0, kDurationMsMax / 1000)); }
 
@@ -49,7 +51,8 @@ Policy read_policy(Value source) {
   policy.timeout = if_present(source["timeout_ms"], read_millis).value_or(policy.timeout);
   policy.cache = if_present(source["cache_s"], read_seconds).value_or(policy.cache);
   policy.merge_requests = read_flag(source["merge_requests"], policy.merge_requests);
-  if (source["pause_after_failures"].present()) policy.pause_after_failures = read_number(source, "pause_after_failures");
+  if (source["pause_after_failures"].present())
+    policy.pause_after_failures = read_number(source, "pause_after_failures");
   for (const Value limit : read_list(source["rate_limit"], 16)) {
     policy.rate_limits.push_back({read_integer(required(limit, "calls"), 1, 10'000'000),
                                   Millis(read_integer(required(limit, "period_ms"), 1, kDurationMsMax))});
@@ -117,7 +120,8 @@ Message read_addressed(std::string_view type, Value header, const Body& body) {
 Message read_message(Value header, const Body& body) {
   if (header["v"].integer() != kVersion) throw Malformed(cat("`v` must be ", kVersion));
   const std::string_view type = header["type"].text();
-  if (is_one_of(type, {"request", "reply", "job", "result", "permit_request"})) return read_addressed(type, header, body);
+  if (is_one_of(type, {"request", "reply", "job", "result", "permit_request"}))
+    return read_addressed(type, header, body);
   if (type == "permit") return Permit{read_number(header, "permit"), read_flag(required(header, "granted"))};
   if (type == "hello") return read_hello(header);
   if (type == "directory") return read_directory(header);

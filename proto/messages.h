@@ -126,6 +126,7 @@ struct Permit {
   bool granted = false;
 };
 
-using Message = std::variant<Watch, Request, Reply, Directory, Hello, Welcome, Goodbye, Job, JobResult, PermitRequest, Permit>;
+using Message =
+    std::variant<Watch, Request, Reply, Directory, Hello, Welcome, Goodbye, Job, JobResult, PermitRequest, Permit>;
 
 }  // namespace pb::wire

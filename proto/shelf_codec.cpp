@@ -37,7 +37,12 @@ void write_prices(json::Writer& out, const Offer& offer) {
   if (!offer.breaks.empty()) {
     out.key("breaks").begin_array();
     for (const PriceBreak& step : offer.breaks) {
-      out.begin_object().key("quantity").number(step.from_quantity).key("price").text(step.price.to_string()).end_object();
+      out.begin_object()
+          .key("quantity")
+          .number(step.from_quantity)
+          .key("price")
+          .text(step.price.to_string())
+          .end_object();
     }
     out.end_array();
   }
@@ -58,7 +63,8 @@ void write_offer(json::Writer& out, const Offer& offer) {
   out.text_if_any("gtin", offer.gtin).text_if_any("mpn", offer.mpn).text_if_any("url", offer.url);
   out.text_if_any("image", offer.image).text_if_any("seller", offer.seller);
   write_prices(out, offer);
-  if (offer.availability != Availability::kUnknown) out.key("availability").text(kAvailabilityNames[offer.availability]);
+  if (offer.availability != Availability::kUnknown)
+    out.key("availability").text(kAvailabilityNames[offer.availability]);
   if (offer.stock) out.key("stock").number(*offer.stock);
   if (offer.condition) out.key("condition").text(kConditionNames[*offer.condition]);
   if (offer.pack_size) out.key("pack_size").number(*offer.pack_size);
@@ -96,7 +102,8 @@ std::string_view read_link(Value value) {
 }
 
 Sale read_sale(Value source) {
-  return {read_price(required(source, "price")), if_present(source["from"], read_time), if_present(source["until"], read_time)};
+  return {read_price(required(source, "price")), if_present(source["from"], read_time),
+          if_present(source["until"], read_time)};
 }
 
 std::vector<PriceBreak> read_breaks(Value list) {
@@ -121,28 +128,50 @@ std::vector<ShippingRate> read_shipping(Value list, Currency currency) {
 
 void read_member(Value value, Offer& offer) {
   const std::string_view key = value.key();
-  if (key == "id") offer.id = read_text(value, kNameBytesMax);
-  else if (key == "title") offer.title = read_text(value, kTitleBytesMax);
-  else if (key == "price") offer.price = read_price(value);
-  else if (key == "url") offer.url = read_link(value);
-  else if (key == "availability") offer.availability = read_choice(value, kAvailabilityNames);
-  else if (key == "brand") offer.brand = read_text(value, kNameBytesMax);
-  else if (key == "gtin") offer.gtin = parse_gtin(value.text()).value_or("");
-  else if (key == "mpn") offer.mpn = read_text(value, kNameBytesMax);
-  else if (key == "image") offer.image = read_link(value);
-  else if (key == "seller") offer.seller = read_text(value, kNameBytesMax);
-  else if (key == "sale") offer.sale = read_sale(value);
-  else if (key == "breaks") offer.breaks = read_breaks(value);
-  else if (key == "order_fee") offer.order_fee = read_amount(value);
-  else if (key == "shipping") offer.shipping = read_shipping(value, offer.currency);
-  else if (key == "stock") offer.stock = read_integer(value, 0, std::numeric_limits<std::int64_t>::max());
-  else if (key == "condition") offer.condition = read_choice(value, kConditionNames);
-  else if (key == "pack_size") offer.pack_size = read_quantity(value);
-  else if (key == "min_order") offer.min_order = read_quantity(value);
-  else if (key == "order_multiple") offer.order_multiple = read_quantity(value);
-  else if (key == "from_price") offer.from_price = read_flag(value);
-  else if (key == "identifier_ambiguous") offer.identifier_ambiguous = read_flag(value);
-  else if (key == "stale_since") offer.stale_since = read_time(value);
+  if (key == "id")
+    offer.id = read_text(value, kNameBytesMax);
+  else if (key == "title")
+    offer.title = read_text(value, kTitleBytesMax);
+  else if (key == "price")
+    offer.price = read_price(value);
+  else if (key == "url")
+    offer.url = read_link(value);
+  else if (key == "availability")
+    offer.availability = read_choice(value, kAvailabilityNames);
+  else if (key == "brand")
+    offer.brand = read_text(value, kNameBytesMax);
+  else if (key == "gtin")
+    offer.gtin = parse_gtin(value.text()).value_or("");
+  else if (key == "mpn")
+    offer.mpn = read_text(value, kNameBytesMax);
+  else if (key == "image")
+    offer.image = read_link(value);
+  else if (key == "seller")
+    offer.seller = read_text(value, kNameBytesMax);
+  else if (key == "sale")
+    offer.sale = read_sale(value);
+  else if (key == "breaks")
+    offer.breaks = read_breaks(value);
+  else if (key == "order_fee")
+    offer.order_fee = read_amount(value);
+  else if (key == "shipping")
+    offer.shipping = read_shipping(value, offer.currency);
+  else if (key == "stock")
+    offer.stock = read_integer(value, 0, std::numeric_limits<std::int64_t>::max());
+  else if (key == "condition")
+    offer.condition = read_choice(value, kConditionNames);
+  else if (key == "pack_size")
+    offer.pack_size = read_quantity(value);
+  else if (key == "min_order")
+    offer.min_order = read_quantity(value);
+  else if (key == "order_multiple")
+    offer.order_multiple = read_quantity(value);
+  else if (key == "from_price")
+    offer.from_price = read_flag(value);
+  else if (key == "identifier_ambiguous")
+    offer.identifier_ambiguous = read_flag(value);
+  else if (key == "stale_since")
+    offer.stale_since = read_time(value);
 }
 
 void read_offer(Value source, Offer& offer) {

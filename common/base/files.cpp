@@ -26,7 +26,7 @@ Result<std::string> read_file(const std::string& path, std::size_t bytes_max) {
 }
 
 std::string file_version(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
   return cat(status.st_ino, ' ', status.st_size, ' ', status.st_ctim.tv_sec, '.', status.st_ctim.tv_nsec);
 }

@@ -25,9 +25,9 @@ UChar32 decode(std::string_view text, std::size_t& at) {
 // Latin letters that have no decomposition but are typed as plain ones, and punctuation with an ASCII twin.
 std::string_view plain_spelling(UChar32 character) {
   static const std::map<UChar32, std::string_view> spellings = {
-      {U'ø', "o"},  {U'ł', "l"},  {U'đ', "d"}, {U'ð', "d"}, {U'ı', "i"}, {U'æ', "ae"}, {U'œ', "oe"},
-      {U'þ', "th"}, {U'×', "x"},  {U'’', "'"}, {U'‘', "'"}, {U'′', "'"}, {U'”', "\""}, {U'“', "\""},
-      {U'⁄', "/"},  {U'−', "-"},  {U'٫', "."}, {U'٬', ","}};
+      {U'ø', "o"},  {U'ł', "l"},  {U'đ', "d"}, {U'ð', "d"}, {U'ı', "i"}, {U'æ', "ae"},
+      {U'œ', "oe"}, {U'þ', "th"}, {U'×', "x"}, {U'’', "'"}, {U'‘', "'"}, {U'′', "'"},
+      {U'”', "\""}, {U'“', "\""}, {U'⁄', "/"}, {U'−', "-"}, {U'٫', "."}, {U'٬', ","}};
   const auto found = spellings.find(character);
   return found == spellings.end() ? std::string_view{} : found->second;
 }

@@ -36,8 +36,10 @@ Frontend read_frontend(Section section) {
   }
   frontend.max_open_searches = section["max_open_searches"].count(1, kThreadsMax).value_or(frontend.max_open_searches);
   ThreadPool::Options& threads = frontend.threads;
-  threads.max_threads = section["max_threads"].count(1, kThreadsMax).value_or(frontend.max_open_searches + kSpareThreads);
-  threads.min_threads = section["min_threads"].count(0, kThreadsMax).value_or(std::min<std::size_t>(8, threads.max_threads));
+  threads.max_threads =
+      section["max_threads"].count(1, kThreadsMax).value_or(frontend.max_open_searches + kSpareThreads);
+  threads.min_threads =
+      section["min_threads"].count(0, kThreadsMax).value_or(std::min<std::size_t>(8, threads.max_threads));
   if (threads.min_threads > threads.max_threads) section["min_threads"].fail("must not exceed `max_threads`");
   threads.queue_length = section["queue_length"].count(0, 1'000'000).value_or(1000);
   frontend.response_sockets = section["response_sockets"].count(1, 16).value_or(frontend.response_sockets);
@@ -101,7 +103,8 @@ Search read_search(Section section, Section for_matching) {
   search.country = section["country"].country().value_or("");
   const auto deadline = section["deadline_ms"].milliseconds();
   const auto max_deadline = section["max_deadline_ms"].milliseconds();
-  if (deadline && max_deadline && deadline > max_deadline) section["deadline_ms"].fail("must not exceed `max_deadline_ms`");
+  if (deadline && max_deadline && deadline > max_deadline)
+    section["deadline_ms"].fail("must not exceed `max_deadline_ms`");
   search.max_deadline = max_deadline.value_or(std::max(search.max_deadline, deadline.value_or(0ms)));
   search.deadline = deadline.value_or(std::min(search.deadline, search.max_deadline));
   read_rates(section, search);
@@ -171,7 +174,8 @@ void read_sources(Section& file, const Parts& parts, const std::string& folder, 
     const auto* sql = std::get_if<SqlSettings>(&retailer.source);
     if (sql == nullptr || (!runs && sql->datasource.empty())) continue;
     if (!has(keys_of(datasources), sql->datasource)) {
-      Section(table)["datasource"].fail(cat("names no [datasources] table", suggestion(sql->datasource, keys_of(datasources))));
+      Section(table)["datasource"].fail(
+          cat("names no [datasources] table", suggestion(sql->datasource, keys_of(datasources))));
     }
     if (runs) datasources_used.push_back(sql->datasource);
   }
@@ -183,7 +187,8 @@ void read_sources(Section& file, const Parts& parts, const std::string& folder, 
 }  // namespace
 
 const Retailer& Config::retailer(std::string_view name) const {
-  return retailers.at(static_cast<std::size_t>(std::ranges::find(retailers, name, &Retailer::name) - retailers.begin()));
+  return retailers.at(
+      static_cast<std::size_t>(std::ranges::find(retailers, name, &Retailer::name) - retailers.begin()));
 }
 
 Config load(const std::string& path, const Parts& parts, std::span<const EmbeddedFile> presets) {

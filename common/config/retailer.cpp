@@ -2,9 +2,9 @@
 
 #include <unicode/ucnv.h>
 
-#include "common/base/limits.h"
 #include "common/base/handle.h"
 #include "common/base/hash.h"
+#include "common/base/limits.h"
 #include "common/base/text.h"
 #include "common/base/unicode.h"
 #include "common/config/sources.h"
@@ -145,14 +145,23 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
   policy.timeout = section["timeout_ms"].milliseconds().value_or(policy.timeout);
   policy.rate_limits = read_rate_limits(section["rate_limit"]);
   policy.merge_requests = section["merge_requests"].flag().value_or(policy.merge_requests);
-  policy.pause_after_failures = section["pause_after_failures"].integer(0, 1'000'000).value_or(policy.pause_after_failures);
+  policy.pause_after_failures =
+      section["pause_after_failures"].integer(0, 1'000'000).value_or(policy.pause_after_failures);
   const auto cache = section["cache_s"].seconds();
 
   switch (kind) {
-    case Kind::kFeed: retailer.source = read_feed_settings(section); break;
-    case Kind::kJson: retailer.source = read_json_settings(section); break;
-    case Kind::kHtml: retailer.source = read_html_settings(section); break;
-    case Kind::kSql: retailer.source = read_sql_settings(section); break;
+    case Kind::kFeed:
+      retailer.source = read_feed_settings(section);
+      break;
+    case Kind::kJson:
+      retailer.source = read_json_settings(section);
+      break;
+    case Kind::kHtml:
+      retailer.source = read_html_settings(section);
+      break;
+    case Kind::kSql:
+      retailer.source = read_sql_settings(section);
+      break;
   }
   policy.cache = cache.value_or(retailer.is_catalogue() ? 0s : 60s);
 

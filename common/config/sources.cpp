@@ -47,7 +47,8 @@ void check_placeholders(const Setting& setting) {
     const std::string name = url.substr(open + 1, url.find('}', open) - open - 1);
     const bool is_name = std::ranges::all_of(name, [](char c) { return is_letter(c) || c == '_'; });
     if (is_name && !has(kPlaceholders, name)) {
-      setting.fail(cat("has the unknown placeholder {", name, "}; did you mean {", nearest_name(name, kPlaceholders), "}?"));
+      setting.fail(
+          cat("has the unknown placeholder {", name, "}; did you mean {", nearest_name(name, kPlaceholders), "}?"));
     }
   }
 }
@@ -64,7 +65,8 @@ RequestTemplate read_request(Section& section) {
   if (!has(kMethods, request.method)) section["method"].fail(R"(must be "GET" or "POST")");
   if (request.method == "GET" && !request.body.empty()) section["body"].fail("needs method = \"POST\"");
 
-  for (const std::string_view key : kVariableKeys) request.variables.emplace_back(key, section[key].text().value_or(""));
+  for (const std::string_view key : kVariableKeys)
+    request.variables.emplace_back(key, section[key].text().value_or(""));
   const std::string marketplace = section["marketplace"].text().value_or("");
   request.variables.emplace_back("marketplace_country", marketplace.substr(marketplace.rfind('_') + 1));
   request.variables.emplace_back("currency", to_upper(section["currency"].text().value_or("")));

@@ -48,7 +48,9 @@ std::optional<HostPort> HostPort::parse(std::string_view text) {
   return HostPort{std::string(host), static_cast<std::uint16_t>(*port)};
 }
 
-std::string HostPort::to_string() const { return contains(host, ":") ? cat('[', host, "]:", port) : cat(host, ':', port); }
+std::string HostPort::to_string() const {
+  return contains(host, ":") ? cat('[', host, "]:", port) : cat(host, ':', port);
+}
 
 bool HostPort::is_loopback() const {
   Ipv4 ip{};

@@ -105,7 +105,9 @@ Client::Client(EventLoop& loop) {
 
 Client::~Client() = default;
 
-void Client::fetch(Fetch fetch, std::function<void(Fetched)> done) { engine_->fetch(std::move(fetch), std::move(done)); }
+void Client::fetch(Fetch fetch, std::function<void(Fetched)> done) {
+  engine_->fetch(std::move(fetch), std::move(done));
+}
 
 void Client::abort_all() { engine_->abort_all(); }
 

@@ -23,7 +23,8 @@ class PoolQueue final : public httplib::TaskQueue {
   bool enqueue(std::function<void()> serve) override {
     const TimePoint accepted = Clock::now();
     return pool_.submit({
-        .run = [serve = std::move(serve), accepted] {
+        .run =
+            [serve = std::move(serve), accepted] {
               time_queued = Clock::now() - accepted;
               serve();
             },

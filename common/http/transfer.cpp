@@ -1,12 +1,11 @@
 #include "common/http/transfer.h"
 
-#include <algorithm>
-#include <utility>
-
 #include <curl/curl.h>
 #include <netdb.h>
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "common/base/text.h"
 #include "common/http/address.h"

@@ -33,7 +33,8 @@ std::optional<std::size_t> accessory_noun(const Title& title, const Expected& ex
       const bool is_purpose = title.clause(at) == Clause::kFor && named;
       if (!is_purpose && (!named_before || (is_sure && part == 1))) return at;
     }
-    named = named || (title.is_telling(at) && title.role(at) != Role::kColour && title.clause(at) != Clause::kFor && !expected(at));
+    named = named || (title.is_telling(at) && title.role(at) != Role::kColour && title.clause(at) != Clause::kFor &&
+                      !expected(at));
   }
   return std::nullopt;
 }
@@ -71,7 +72,9 @@ bool names_accessory(const Title& title) {
 
 bool Comparison::offer_is_accessory() const {
   for (std::size_t at = 0; at < query.title.own_tokens; ++at) {
-    if (query.title.is_accessory_noun(at) && query.title.clause(at) == Clause::kMain && !describes_a_product(query.title, at)) return false;
+    if (query.title.is_accessory_noun(at) && query.title.clause(at) == Clause::kMain &&
+        !describes_a_product(query.title, at))
+      return false;
   }
   if (shared_only_in(Clause::kFor, query, offer) || model_shared_only_after_for(query, offer)) return true;
   const auto noun = accessory_noun(offer.title, [&](std::size_t at) { return offer.shares(at); });

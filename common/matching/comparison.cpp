@@ -7,7 +7,8 @@ namespace {
 
 bool is_plural_of(std::string_view plural, std::string_view singular) {
   if (singular.size() < 3 || plural.size() <= singular.size()) return false;
-  if (singular.ends_with('y') && plural.ends_with("ies")) return plural.substr(0, plural.size() - 3) == singular.substr(0, singular.size() - 1);
+  if (singular.ends_with('y') && plural.ends_with("ies"))
+    return plural.substr(0, plural.size() - 3) == singular.substr(0, singular.size() - 1);
   return plural.starts_with(singular) && is_one_of(plural.substr(singular.size()), {"s", "es"});
 }
 
@@ -75,8 +76,9 @@ void Comparison::link_spellings(std::size_t query_token, std::size_t offer_token
       // One character of Chinese says little, so a neighbour must agree too.
       const bool has_neighbour = (q + 1 < left.size() && left[q + 1].unspaced && left[q + 1].gap == Gap::kJoined) ||
                                  (q > 0 && left[q - 1].unspaced && left[q].gap == Gap::kJoined);
-      const bool neighbour_agrees = (q + 1 < left.size() && o + 1 < right.size() && left.text(q + 1) == right.text(o + 1)) ||
-                                    (q > 0 && o > 0 && left.text(q - 1) == right.text(o - 1));
+      const bool neighbour_agrees =
+          (q + 1 < left.size() && o + 1 < right.size() && left.text(q + 1) == right.text(o + 1)) ||
+          (q > 0 && o > 0 && left.text(q - 1) == right.text(o - 1));
       if (left[q].unspaced && has_neighbour && !neighbour_agrees) return;
       // The 2 of "2 TB" is not that of "2 kg" or "2 pack".
       const Role role = offer.title.role(o);
@@ -86,7 +88,8 @@ void Comparison::link_spellings(std::size_t query_token, std::size_t offer_token
       for (std::size_t at = offer_token; at <= o; ++at) link(query_token, at);
       return;
     }
-    if (!left[q].has_digit && (is_plural_of(a, b) || is_plural_of(b, a)) && q == query_token && o == offer_token) link(q, o);
+    if (!left[q].has_digit && (is_plural_of(a, b) || is_plural_of(b, a)) && q == query_token && o == offer_token)
+      link(q, o);
     if (!a.starts_with(b) && !b.starts_with(a)) return;
     ++(a.size() < b.size() ? q : o);
   }
@@ -120,7 +123,8 @@ bool Comparison::shares_nothing() const {
 bool Comparison::measures_conflict() const {
   for (const Measure& asked : query.title.measures) {
     for (const Measure& offered : offer.title.measures) {
-      if (asked.dimension == offered.dimension && !query.shares(asked.first) && !offer.shares(offered.first)) return true;
+      if (asked.dimension == offered.dimension && !query.shares(asked.first) && !offer.shares(offered.first))
+        return true;
     }
   }
   return false;

@@ -25,7 +25,8 @@ std::vector<std::string_view> codes_of(const Title& title) {
   if (title.mpn.size() >= 3) codes.emplace_back(title.mpn);
   for (const Code& code : title.codes) {
     // After "for" stand the codes of other products, though shops also put a product's own code last.
-    if (title.clause(code.first) != Clause::kFor || code.last + 1 == title.own_tokens) codes.push_back(title.text(code));
+    if (title.clause(code.first) != Clause::kFor || code.last + 1 == title.own_tokens)
+      codes.push_back(title.text(code));
   }
   return codes;
 }
@@ -185,7 +186,8 @@ class Gatherer {
     grade(Sign::kModelsShared, asked.models_shared / 2);
     grade(Sign::kQueryNumbersMissing, asked.numbers_missing / 2);
     grade(Sign::kOfferNumbersMissing, offered.numbers_missing / 2);
-    set(Sign::kNumbersSwapped, asked.numbers_missing + asked.measures_missing > 0 && offered.numbers_missing + offered.measures_missing > 0);
+    set(Sign::kNumbersSwapped,
+        asked.numbers_missing + asked.measures_missing > 0 && offered.numbers_missing + offered.measures_missing > 0);
     grade(Sign::kMeasuresShared, asked.measures_shared / 2);
     set(Sign::kMeasureMissing, asked.measures_missing > 0);
     set(Sign::kSameColour, asked.colour_shared);
@@ -207,7 +209,8 @@ class Gatherer {
   }
 
   void weigh_brands() {
-    const bool same = brands_agree(query_.brand, offer_.brand).value_or(false) || brand_is_shared(comparison_.query, offer_);
+    const bool same =
+        brands_agree(query_.brand, offer_.brand).value_or(false) || brand_is_shared(comparison_.query, offer_);
     set(Sign::kSameBrand, same);
     set(Sign::kOtherBrand, !same && !brand_is_shared(comparison_.offer, query_));
   }

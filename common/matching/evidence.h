@@ -49,12 +49,12 @@ enum class Sign : std::uint8_t {
 };
 inline constexpr auto kSignNames = enum_names<Sign>(
     "bias", "same_part_number", "part_numbers_differ", "part_number_absent", "same_code", "same_code_length",
-    "code_within_code", "code_extended", "code_other_letters", "code_other_digits", "unrelated_codes", "only_query_has_code",
-    "only_offer_has_code", "query_words_shared", "offer_words_shared", "every_query_word", "every_offer_word",
-    "query_words_missing", "words_swapped", "neighbours_shared", "same_brand", "other_brand", "models_shared",
-    "query_numbers_missing", "offer_numbers_missing", "numbers_swapped", "measures_shared", "measure_missing",
-    "measures_conflict", "models_conflict", "variants_conflict", "same_colour", "colour_missing", "other_colour", "other_size",
-    "other_pack", "accessory", "noun_missing");
+    "code_within_code", "code_extended", "code_other_letters", "code_other_digits", "unrelated_codes",
+    "only_query_has_code", "only_offer_has_code", "query_words_shared", "offer_words_shared", "every_query_word",
+    "every_offer_word", "query_words_missing", "words_swapped", "neighbours_shared", "same_brand", "other_brand",
+    "models_shared", "query_numbers_missing", "offer_numbers_missing", "numbers_swapped", "measures_shared",
+    "measure_missing", "measures_conflict", "models_conflict", "variants_conflict", "same_colour", "colour_missing",
+    "other_colour", "other_size", "other_pack", "accessory", "noun_missing");
 inline constexpr std::size_t kSignCount = kSignNames.all.size();
 
 struct Evidence {
@@ -63,7 +63,9 @@ struct Evidence {
   double operator[](Sign sign) const { return values.at(static_cast<std::size_t>(sign)); }
   bool shows(Sign sign) const { return (*this)[sign] > 0; }
   // Words matter less once a part number agrees, so that case has weights of its own.
-  bool codes_agree() const { return shows(Sign::kSamePartNumber) || shows(Sign::kSameCode) || shows(Sign::kCodeWithinCode); }
+  bool codes_agree() const {
+    return shows(Sign::kSamePartNumber) || shows(Sign::kSameCode) || shows(Sign::kCodeWithinCode);
+  }
 };
 
 Evidence gather_evidence(const Comparison& comparison);

@@ -67,7 +67,8 @@ Match Matcher::judge(const Offer& offer, const Title& title, bool found_by_gtin)
   if (!title_.mpn.empty() && title_.mpn == title.mpn) {
     // Many makers use the same short numbers.
     const bool is_distinctive = title_.mpn.size() >= 5 && has_digit(title_.mpn);
-    if (brands_agree(title_.brand, title.brand).value_or(is_distinctive)) return {Verdict::kIdentifier, "same part number"};
+    if (brands_agree(title_.brand, title.brand).value_or(is_distinctive))
+      return {Verdict::kIdentifier, "same part number"};
   }
   return judge_words(offer, title);
 }

@@ -60,8 +60,9 @@ class TitleReader {
       last = unit == nullptr ? at + 1 : at + 2;
       if (unit == nullptr) unit = lexicon_.unit(tokens_.text(last));
       // "4 in 1" and "15 in black" give no size.
-      const bool is_preposition = tokens_.text(last) == "in" && follows(last + 1) &&
-                                  (tokens_[last + 1].has_digit || lexicon_.role_of(tokens_.text(last + 1)) == Role::kColour);
+      const bool is_preposition =
+          tokens_.text(last) == "in" && follows(last + 1) &&
+          (tokens_[last + 1].has_digit || lexicon_.role_of(tokens_.text(last + 1)) == Role::kColour);
       if (is_preposition) return false;
     }
     if (unit == nullptr) return false;
@@ -167,10 +168,13 @@ bool Title::is_telling(std::size_t token) const {
     case Role::kWith:
     case Role::kPack:
     case Role::kUsed:
-    case Role::kRefurbished: return false;
+    case Role::kRefurbished:
+      return false;
     // The letter in "vitamin A" is no article.
-    case Role::kFiller: return token > 0 && token + 1 == own_tokens && tokens.text(token).size() == 1;
-    default: return token < own_tokens;
+    case Role::kFiller:
+      return token > 0 && token + 1 == own_tokens && tokens.text(token).size() == 1;
+    default:
+      return token < own_tokens;
   }
 }
 

@@ -40,7 +40,8 @@ struct Code {
 
 // A query or an offer's title, read for what it says about the product.
 struct Title {
-  Title(const Lexicon& lexicon, std::string_view text, std::string_view brand_name = {}, std::string_view part_number = {});
+  Title(const Lexicon& lexicon, std::string_view text, std::string_view brand_name = {},
+        std::string_view part_number = {});
 
   // Without the appended ones.
   std::size_t own_tokens = 0;

@@ -120,7 +120,8 @@ std::size_t Tokens::word_end(std::size_t first) const {
 bool Tokens::spell(std::string_view spelling) const {
   for (std::size_t at = characters_.find(spelling); at != std::string::npos; at = characters_.find(spelling, at + 1)) {
     if (std::ranges::binary_search(tokens_, at, {}, [](const Token& token) -> std::size_t { return token.begin; }) &&
-        std::ranges::binary_search(tokens_, at + spelling.size(), {}, [](const Token& token) -> std::size_t { return token.end; })) {
+        std::ranges::binary_search(tokens_, at + spelling.size(), {},
+                                   [](const Token& token) -> std::size_t { return token.end; })) {
       return true;
     }
   }

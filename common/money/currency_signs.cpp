@@ -39,7 +39,8 @@ Table table_of(std::string_view rows) {
 std::string_view currencies_of(std::string_view sign, std::optional<Currency> expected) {
   static const Table signs = table_of(kSigns);
   static const Table doubtful = table_of(kDoubtfulSigns);
-  if (const auto found = doubtful.find(sign); found != doubtful.end() && expected && found->second == expected->code()) {
+  if (const auto found = doubtful.find(sign);
+      found != doubtful.end() && expected && found->second == expected->code()) {
     return found->second;
   }
   const auto found = signs.find(sign);

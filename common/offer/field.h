@@ -34,11 +34,10 @@ enum class Field : std::uint8_t {
   kFromPrice,
   kSkip,
 };
-inline constexpr auto kFieldNames =
-    enum_names<Field>("id", "title", "brand", "gtin", "mpn", "url", "image", "seller", "price", "currency", "price_per",
-                      "price_decimals", "sale_price", "sale_price_effective_date", "availability", "stock", "condition",
-                      "shipping", "pack_size", "min_order", "order_multiple", "order_fee", "price_breaks", "from_price",
-                      "skip");
+inline constexpr auto kFieldNames = enum_names<Field>(
+    "id", "title", "brand", "gtin", "mpn", "url", "image", "seller", "price", "currency", "price_per", "price_decimals",
+    "sale_price", "sale_price_effective_date", "availability", "stock", "condition", "shipping", "pack_size",
+    "min_order", "order_multiple", "order_fee", "price_breaks", "from_price", "skip");
 inline constexpr std::size_t kFieldCount = kFieldNames.all.size();
 
 // One value for each field.

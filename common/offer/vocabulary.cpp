@@ -38,7 +38,8 @@ std::optional<bool> read_yes_or_no(std::string_view text) {
 }
 
 Availability read_availability(std::string_view text) {
-  static const Phrases preorder("preorder, presale, coming soon, not yet, vorbestell, precommande, preventa, 预售, 预订");
+  static const Phrases preorder(
+      "preorder, presale, coming soon, not yet, vorbestell, precommande, preventa, 预售, 预订");
   static const Phrases backorder(
       "backorder, made to order, available for order, on order, back in stock, available soon, available from,"
       "nachbestell, im zulauf, lieferbar ab, bald, sur commande, reapprovision, bientot, bajo pedido, proximamente");

@@ -17,7 +17,8 @@ std::optional<Reason> reason_before_cost(const Appraisal& appraisal, const Wish&
   return std::nullopt;
 }
 
-void add_cost(Appraisal& appraisal, const Terms& terms, const matching::Matcher& matcher, const Wish& wish, const Rates& rates) {
+void add_cost(Appraisal& appraisal, const Terms& terms, const matching::Matcher& matcher, const Wish& wish,
+              const Rates& rates) {
   const bool counts_packs = matcher.query().pack == appraisal.pack_size;
   const std::int64_t per_unit = counts_packs ? 1 : appraisal.pack_size;
   try {
@@ -43,8 +44,8 @@ void add_caveats(Appraisal& appraisal, bool shelf_is_stale) {
 
 }  // namespace
 
-std::vector<Appraisal> appraise(std::string_view retailer, Shelf shelf, const matching::Matcher& matcher, const Wish& wish,
-                                const Rates& rates) {
+std::vector<Appraisal> appraise(std::string_view retailer, Shelf shelf, const matching::Matcher& matcher,
+                                const Wish& wish, const Rates& rates) {
   std::vector<Appraisal> appraisals;
   std::vector<matching::Match> matches;
   appraisals.reserve(shelf.offers.size());

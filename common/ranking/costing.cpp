@@ -6,7 +6,9 @@
 namespace pb::ranking {
 namespace {
 
-std::int64_t round_up(std::int64_t value, std::int64_t multiple) { return (value + multiple - 1) / multiple * multiple; }
+std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
 
 class Costing {
  public:
@@ -51,7 +53,8 @@ class Costing {
     const std::string& country = wish_.country;
     if (!country.empty() && !terms_.ships_to.empty() && !has(terms_.ships_to, country)) return false;
     // A rate for the country itself overrides one for everywhere.
-    const bool is_named = std::ranges::any_of(offer_.shipping, [&](const auto& rate) { return rate.country == country; });
+    const bool is_named =
+        std::ranges::any_of(offer_.shipping, [&](const auto& rate) { return rate.country == country; });
     bool goes_there = offer_.shipping.empty();
     for (const ShippingRate& rate : offer_.shipping) {
       if (!country.empty() && rate.country != (is_named ? country : "")) continue;
@@ -90,7 +93,8 @@ class Costing {
       // The quotient is rounded to the nearest, so the threshold lies at it or one further.
       const auto about = to_fill.divided_by(each + tax_on(each), 0).to_integer();
       if (!about || *about < start || *about > kQuantityMax) continue;
-      for (const std::int64_t quantity : {*about, *about + 1}) points.push_back(round_up(quantity, offer_.order_multiple));
+      for (const std::int64_t quantity : {*about, *about + 1})
+        points.push_back(round_up(quantity, offer_.order_multiple));
     }
     return points;
   }

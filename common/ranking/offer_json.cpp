@@ -21,7 +21,10 @@ void write_description(json::Writer& out, std::string_view retailer, const Offer
   out.key("retailer").text(retailer).key("id").text(offer.id).key("title").text(offer.title);
   out.text_if_any("brand", offer.brand).text_if_any("gtin", offer.gtin).text_if_any("mpn", offer.mpn);
   out.text_if_any("url", offer.url).text_if_any("image", offer.image).text_if_any("seller", offer.seller);
-  out.key("availability").text(kAvailabilityNames[offer.availability]).key("condition").text(kConditionNames[condition]);
+  out.key("availability")
+      .text(kAvailabilityNames[offer.availability])
+      .key("condition")
+      .text(kConditionNames[condition]);
   if (offer.stock) out.key("stock").number(*offer.stock);
   if (offer.min_order != 1) out.key("min_order").number(offer.min_order);
   if (offer.order_multiple != 1) out.key("order_multiple").number(offer.order_multiple);
@@ -40,7 +43,11 @@ void write_rate(json::Writer& out, const std::optional<Conversion>& conversion) 
     out.key("rate").null();
     return;
   }
-  out.key("rate").begin_object().key("value").text(conversion->apply(Decimal(1), kRateDecimals).to_string()).key("date");
+  out.key("rate")
+      .begin_object()
+      .key("value")
+      .text(conversion->apply(Decimal(1), kRateDecimals).to_string())
+      .key("date");
   (conversion->date ? out.text(format_utc(*conversion->date).substr(0, 10)) : out.null()).end_object();
 }
 
@@ -65,7 +72,8 @@ void write_stated_costs(json::Writer& out, const Offer& offer) {
     if (rate.cost && (!cheapest || rate.cost->amount < cheapest->amount)) cheapest = rate.cost;
     out.end_object();
   }
-  write_money(out.end_array(), "shipping", cheapest ? std::optional(cheapest->amount) : std::nullopt, cheapest.value_or(Money{}).currency);
+  write_money(out.end_array(), "shipping", cheapest ? std::optional(cheapest->amount) : std::nullopt,
+              cheapest.value_or(Money{}).currency);
 }
 
 }  // namespace
@@ -79,7 +87,8 @@ Money unit_price(const Entry& entry, Currency currency) {
 void write_entry(json::Writer& out, const Entry& entry, Currency currency, UtcTime time) {
   const Appraisal& appraisal = *entry.appraisal;
   const Offer& offer = appraisal.offer;
-  write_description(out.begin_object(), appraisal.retailer, offer, appraisal.condition, appraisal.pack_size, appraisal.observed_at);
+  write_description(out.begin_object(), appraisal.retailer, offer, appraisal.condition, appraisal.pack_size,
+                    appraisal.observed_at);
   out.key("product").text(cat('p', entry.product));
   if (const auto& cost = appraisal.cost) {
     write_money(out, "price", cost->price, offer.currency);
@@ -102,10 +111,12 @@ void write_entry(json::Writer& out, const Entry& entry, Currency currency, UtcTi
   out.end_object();
 }
 
-void write_listing(json::Writer& out, std::string_view retailer, const Offer& offer, const matching::Title& title, UtcTime observed_at) {
+void write_listing(json::Writer& out, std::string_view retailer, const Offer& offer, const matching::Title& title,
+                   UtcTime observed_at) {
   write_description(out.begin_object(), retailer, offer, matching::condition_of(offer, title),
                     offer.pack_size.value_or(title.pack.value_or(1)), observed_at);
-  write_money(out, "price", offer.price ? std::optional(offer.price_at(offer.min_order, observed_at)) : std::nullopt, offer.currency);
+  write_money(out, "price", offer.price ? std::optional(offer.price_at(offer.min_order, observed_at)) : std::nullopt,
+              offer.currency);
   write_stated_costs(out, offer);
   std::vector<Caveat> caveats;
   if (offer.from_price) caveats.push_back(Caveat::kFromPrice);

@@ -56,7 +56,8 @@ bool comes_before(const Entry* a, const Entry* b) {
   if (a->total != b->total) return a->total && (!b->total || *a->total < *b->total);
   const std::size_t x_caveats = x.caveats.size() + (a->stale_rate ? 1 : 0);
   const std::size_t y_caveats = y.caveats.size() + (b->stale_rate ? 1 : 0);
-  return std::tie(x_caveats, x.retailer, x.offer.id, x.offer.title) < std::tie(y_caveats, y.retailer, y.offer.id, y.offer.title);
+  return std::tie(x_caveats, x.retailer, x.offer.id, x.offer.title) <
+         std::tie(y_caveats, y.retailer, y.offer.id, y.offer.title);
 }
 
 // An offer joins the first group all of whose members it agrees with, so a vague title cannot link two products.
@@ -69,7 +70,8 @@ void number_products(Ranking& ranking) {
         return member->match.is_same_product() == appraisal.match.is_same_product() &&
                member->fingerprint.same_product(appraisal.fingerprint);
       };
-      auto group = std::ranges::find_if(groups, [&](const auto& members) { return std::ranges::all_of(members, agrees); });
+      auto group =
+          std::ranges::find_if(groups, [&](const auto& members) { return std::ranges::all_of(members, agrees); });
       if (group == groups.end()) group = groups.emplace(groups.end());
       group->push_back(&appraisal);
       entry.product = static_cast<std::size_t>(group - groups.begin()) + 1;

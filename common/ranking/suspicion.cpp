@@ -31,7 +31,8 @@ Suspicion::Asking Suspicion::asking(const Entry& entry) {
   const Cost& cost = appraisal.cost.value();
   const Conversion rate = entry.conversion.value_or(Conversion{});
   const double goods = cost.goods.approximate() * rate.to_per_euro.approximate() / rate.from_per_euro.approximate();
-  return {&appraisal, goods / static_cast<double>(cost.order_quantity) / static_cast<double>(appraisal.pack_size), goods};
+  return {&appraisal, goods / static_cast<double>(cost.order_quantity) / static_cast<double>(appraisal.pack_size),
+          goods};
 }
 
 bool Suspicion::falls_on(const Entry& entry) const {
@@ -45,7 +46,9 @@ bool Suspicion::falls_on(const Entry& entry) const {
   for (const Asking& other : askings_) {
     const Appraisal& peer = *other.appraisal;
     if (peer.retailer == appraisal.retailer || peer.condition != appraisal.condition) continue;
-    if (!(one_product_ ? peer.fingerprint.comparable(appraisal.fingerprint) : peer.fingerprint.same_product(appraisal.fingerprint))) continue;
+    if (!(one_product_ ? peer.fingerprint.comparable(appraisal.fingerprint)
+                       : peer.fingerprint.same_product(appraisal.fingerprint)))
+      continue;
     if (last_retailer == nullptr || *last_retailer != peer.retailer) {
       per_unit.push_back(other.per_unit);
       per_order.push_back(other.per_order);

@@ -38,8 +38,8 @@ enum class Reason : std::uint8_t {
   kAccessory,
   kDifferentProduct,
 };
-inline constexpr auto kReasonNames =
-    enum_names<Reason>("suspect_price", "caveat", "no_exchange_rate", "below_minimum_order", "not_delivered",
-                       "insufficient_stock", "not_yet_available", "out_of_stock", "condition", "accessory", "different_product");
+inline constexpr auto kReasonNames = enum_names<Reason>(
+    "suspect_price", "caveat", "no_exchange_rate", "below_minimum_order", "not_delivered", "insufficient_stock",
+    "not_yet_available", "out_of_stock", "condition", "accessory", "different_product");
 
 }  // namespace pb::ranking

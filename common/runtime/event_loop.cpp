@@ -4,9 +4,9 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include <memory>
 #include <array>
 #include <latch>
+#include <memory>
 #include <span>
 #include <stdexcept>
 
@@ -110,8 +110,8 @@ void EventLoop::wait(bool at_once) {
   Duration patience = at_once ? Duration::zero() : Duration(1min);
   if (!timers_.empty()) patience = std::clamp(timers_.begin()->first - Clock::now(), Duration::zero(), patience);
   std::array<epoll_event, 256> events;  // NOLINT(*-member-init): the kernel fills it.
-  const int count = epoll_wait(epoll_, events.data(), events.size(),
-                               static_cast<int>(std::chrono::ceil<Millis>(patience).count()));
+  const int count =
+      epoll_wait(epoll_, events.data(), events.size(), static_cast<int>(std::chrono::ceil<Millis>(patience).count()));
   for (const epoll_event& event : std::span(events).first(static_cast<std::size_t>(std::max(count, 0)))) {
     const auto watcher = watchers_.find(event.data.fd);
     if (watcher == watchers_.end()) continue;

@@ -38,7 +38,8 @@ bool Node::has_attribute(std::string_view name) const { return find_attribute(*t
 
 std::vector<Node> Node::attributes() const {
   std::vector<Node> all;
-  for (xmlAttr* each = is_element() ? raw(*this)->properties : nullptr; each != nullptr; each = each->next) all.emplace_back(each);
+  for (xmlAttr* each = is_element() ? raw(*this)->properties : nullptr; each != nullptr; each = each->next)
+    all.emplace_back(each);
   return all;
 }
 

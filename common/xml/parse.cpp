@@ -39,7 +39,8 @@ class Complaints {
     too_deep_ = too_deep_ || message.starts_with("Excessive depth");
     if (error.level != XML_ERR_FATAL || !first_.empty()) return;
     const bool is_encoding = contains(message, "UTF-8") || error.domain == XML_FROM_I18N;
-    first_ = is_encoding ? cat("line ", error.line, " is not valid in the file's encoding; set `encoding`, for example to \"windows-1252\"")
+    first_ = is_encoding ? cat("line ", error.line,
+                               " is not valid in the file's encoding; set `encoding`, for example to \"windows-1252\"")
                          : cat("it is not well-formed XML, or is cut off, at line ", error.line, ": ", message);
   }
 
@@ -72,7 +73,8 @@ std::optional<Error> check_entities(const xmlDoc* document) {
   for (const xmlNode* node = document->intSubset->children; node != nullptr; node = node->next) {
     if (node->type != XML_ENTITY_DECL) continue;
     const auto* entity = reinterpret_cast<const xmlEntity*>(node);
-    if (entity->etype != XML_INTERNAL_GENERAL_ENTITY || entity->length > kEntityBytesMax || xmlStrchr(entity->content, '&') != nullptr) {
+    if (entity->etype != XML_INTERNAL_GENERAL_ENTITY || entity->length > kEntityBytesMax ||
+        xmlStrchr(entity->content, '&') != nullptr) {
       return Error{"it declares an external, nested or long entity, which is not loaded"};
     }
   }
@@ -84,7 +86,8 @@ void drop_namespaces(Node root) {
     if (!node.is_element()) return false;
     auto* element = static_cast<xmlNode*>(node.handle());
     element->ns = nullptr;
-    for (xmlAttr* attribute = element->properties; attribute != nullptr; attribute = attribute->next) attribute->ns = nullptr;
+    for (xmlAttr* attribute = element->properties; attribute != nullptr; attribute = attribute->next)
+      attribute->ns = nullptr;
     // An undeclared prefix stays in the name.
     if (const std::size_t colon = node.name().find(':'); colon != std::string::npos) {
       const std::string local(node.name().substr(colon + 1));

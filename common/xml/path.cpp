@@ -58,7 +58,8 @@ Result<Path> Path::compile(std::string_view expression) {
   compiled->context->error = [](void* /*unused*/, auto* /*error*/) {};
   compiled->context->opLimit = kStepsMax;
   const std::string plain = without_prefixes(expression);
-  compiled->expression.reset(xmlXPathCtxtCompile(compiled->context.get(), reinterpret_cast<const xmlChar*>(plain.c_str())));
+  compiled->expression.reset(
+      xmlXPathCtxtCompile(compiled->context.get(), reinterpret_cast<const xmlChar*>(plain.c_str())));
   if (!compiled->expression) return Error{cat(quote(expression), " is not a valid XPath")};
   return Path(std::move(compiled));
 }

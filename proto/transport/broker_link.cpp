@@ -44,7 +44,9 @@ void BrokerLink::on_incoming(Incoming incoming) {
     if (++malformed_ == 1) log::warning("dropped a malformed message", {{"error", incoming.message.error().message}});
     return;
   }
-  if (!up_) log::write(warned_ ? log::Level::kInfo : log::Level::kDebug, "reached the broker", {{"endpoint", options_.endpoint}});
+  if (!up_)
+    log::write(warned_ ? log::Level::kInfo : log::Level::kDebug, "reached the broker",
+               {{"endpoint", options_.endpoint}});
   up_ = true;
   warned_ = false;
   callbacks_.received(std::move(*incoming.message));

@@ -60,8 +60,8 @@ std::optional<Role> role_of_key(const BrokerKeys& keys, const zmq::message_t& bi
 void answer_zap(zmq::socket_t& socket, const Parts& request, const BrokerKeys& keys) {
   const auto role = request.size() == 7 ? role_of_key(keys, request[6]) : std::nullopt;
   if (!role) log::debug("refused a key that is not listed", {{"address", request.at(3).to_string_view()}});
-  const std::array<std::string_view, 6> reply = {
-      "1.0", request.at(1).to_string_view(), role ? "200" : "400", "", role ? kRoleNames[*role] : "", ""};
+  const std::array<std::string_view, 6> reply = {"1.0", request.at(1).to_string_view(), role ? "200" : "400",
+                                                 "",    role ? kRoleNames[*role] : "",  ""};
   for (const std::string_view& part : reply) {
     socket.send(zmq::buffer(part), &part == &reply.back() ? zmq::send_flags::none : zmq::send_flags::sndmore);
   }
@@ -190,6 +190,8 @@ std::unique_ptr<Socket> Socket::connect(Context& context, EventLoop& loop, const
 Socket::Socket(std::unique_ptr<Channel> channel) : channel_(std::move(channel)) {}
 Socket::~Socket() = default;
 
-Socket::Sent Socket::send(const Message& message, std::string_view peer) { return channel_->send(encode(message), peer); }
+Socket::Sent Socket::send(const Message& message, std::string_view peer) {
+  return channel_->send(encode(message), peer);
+}
 
 }  // namespace pb::wire

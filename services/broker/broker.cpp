@@ -13,7 +13,9 @@ constexpr Duration kDesertedLifetime = 1h;
 
 Broker::Broker(const Options& options)
     : instance_(options.instance),
-      shared_{.callers_max = options.callers_max, .cache = ReplyCache(options.cache_bytes), .last_job = options.first_job} {}
+      shared_{
+          .callers_max = options.callers_max, .cache = ReplyCache(options.cache_bytes), .last_job = options.first_job} {
+}
 
 void Broker::on_message(const Peer& peer, wire::Role role, wire::Message message, TimePoint now) {
   if (role != wire::Role::kWorker && on_frontend_message(peer, message, now)) return;
@@ -26,7 +28,8 @@ bool Broker::on_frontend_message(const Peer& peer, wire::Message& message, TimeP
     if (Desk* desk = find_desk(request->retailer)) {
       desk->on_request(peer, std::move(*request), now);
     } else {
-      shared_.outbox.push_back({peer, wire::Reply{request->search_id, request->retailer, {Status::kUnavailable, "no worker"}}});
+      shared_.outbox.push_back(
+          {peer, wire::Reply{request->search_id, request->retailer, {Status::kUnavailable, "no worker"}}});
     }
     return true;
   }
@@ -107,9 +110,8 @@ void Broker::heartbeat(TimePoint now) {
   }
   for (const Peer& peer : silent) remove_worker(peer, false, now);
   for (auto& [name, desk] : desks_) desk.sweep(now);
-  std::erase_if(desks_, [&](const auto& entry) {
-    return now - entry.second.deserted_since().value_or(now) > kDesertedLifetime;
-  });
+  std::erase_if(
+      desks_, [&](const auto& entry) { return now - entry.second.deserted_since().value_or(now) > kDesertedLifetime; });
   shared_.cache.sweep(now);
 }
 

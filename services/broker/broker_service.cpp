@@ -18,7 +18,9 @@ void log_routing(const wire::Message& message) {
   if (const auto* job = std::get_if<wire::Job>(&message)) {
     log::debug("dispatched", {{"search_id", job->search_id}, {"retailer", job->retailer}});
   } else if (const auto* reply = std::get_if<wire::Reply>(&message)) {
-    log::debug("replied", {{"search_id", reply->search_id}, {"retailer", reply->retailer}, {"status", kStatusNames[reply->outcome.status]}});
+    log::debug("replied", {{"search_id", reply->search_id},
+                           {"retailer", reply->retailer},
+                           {"status", kStatusNames[reply->outcome.status]}});
   }
 }
 
@@ -48,7 +50,8 @@ void write_desk_metrics(MetricsPage& page, std::string_view name, const Desk& de
 
 std::string listen_endpoint(const config::Broker& settings, std::size_t index) {
   if (index >= settings.endpoints.size()) {
-    throw config::ConfigError(cat(settings.where, ": `broker.endpoints` has no entry ", index, "; --index counts from 0"));
+    throw config::ConfigError(
+        cat(settings.where, ": `broker.endpoints` has no entry ", index, "; --index counts from 0"));
   }
   std::string endpoint = settings.listen.empty() ? settings.endpoints[index] : settings.listen;
   const auto address = http::HostPort::parse(std::string_view(endpoint).substr(6));

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <algorithm>
-
 namespace pb::broker {
 
 bool Calls::join(const std::string& key, Caller& caller) {
@@ -40,7 +38,8 @@ void Calls::requeue(Ref call) {
 
 Call Calls::remove(Ref call) {
   // Without merging, the key may lead to another call.
-  if (const auto found = by_key_.find(call->key); found != by_key_.end() && &*found->second == &*call) by_key_.erase(found);
+  if (const auto found = by_key_.find(call->key); found != by_key_.end() && &*found->second == &*call)
+    by_key_.erase(found);
   callers_ -= call->callers.size();
   Call removed = std::move(*call);
   (by_job_.erase(removed.job) > 0 ? running_ : waiting_).erase(call);

@@ -63,7 +63,8 @@ void Desk::on_request(const Peer& frontend, wire::Request request, TimePoint now
   std::string key = key_of(request.query);
   std::optional<wire::Outcome> at_once;
   if (const Seconds lifetime = settings_.policy.cache; lifetime > 0s) {
-    const auto hit = shared_.cache.find(cache_key(name_, settings_.digest, key), request.max_age.value_or(lifetime), now);
+    const auto hit =
+        shared_.cache.find(cache_key(name_, settings_.digest, key), request.max_age.value_or(lifetime), now);
     if (hit) at_once = {.age = hit->age, .body = hit->body};
     stats_.cache_hits += hit ? 1U : 0U;
   }
@@ -203,7 +204,8 @@ void Desk::finish(Calls::Ref ref, const wire::Outcome& outcome, TimePoint now) {
     call_time_.add(now - call.started);
     const wire::Announcement& source = seats_.find(call.worker)->announced;
     if (source.policy.cache > 0s) {
-      shared_.cache.put(cache_key(name_, source.digest, call.key), outcome.body, now - outcome.age, source.policy.cache);
+      shared_.cache.put(cache_key(name_, source.digest, call.key), outcome.body, now - outcome.age,
+                        source.policy.cache);
     }
   } else {
     last_error_ = outcome.detail.empty() ? kStatusNames[outcome.status] : outcome.detail;

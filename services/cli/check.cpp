@@ -21,7 +21,8 @@ constexpr std::size_t kTitleWidth = 60;
 
 void write_notes(json::Writer& out, std::string_view key, const Notes::List& notes) {
   out.key(key).begin_array();
-  for (const Notes::Note& note : notes.kept) out.begin_object().key("where").text(note.where).key("reason").text(note.reason).end_object();
+  for (const Notes::Note& note : notes.kept)
+    out.begin_object().key("where").text(note.where).key("reason").text(note.reason).end_object();
   out.end_array();
 }
 
@@ -32,11 +33,17 @@ std::string trial_json(const Trial& trial, const std::string& retailer, const ma
   out.text_if_any("error", trial.error ? trial.error->what() : "").text_if_any("detail", trial.reading.remark);
   out.key("offers").begin_array();
   for (const Offer& offer : trial.offers) {
-    ranking::write_listing(out, retailer, offer, {lexicon, offer.title, offer.brand, offer.mpn}, trial.reading.observed_at);
+    ranking::write_listing(out, retailer, offer, {lexicon, offer.title, offer.brand, offer.mpn},
+                           trial.reading.observed_at);
   }
   write_notes(out.end_array(), "rejected", notes.rejected);
-  write_notes(out.key("rejected_count").number(static_cast<std::int64_t>(notes.rejected.count)), "warnings", notes.warnings);
-  out.key("truncated").boolean(trial.reading.truncated || notes.cut_off).text_if_any("format", notes.format).key("mapping").begin_object();
+  write_notes(out.key("rejected_count").number(static_cast<std::int64_t>(notes.rejected.count)), "warnings",
+              notes.warnings);
+  out.key("truncated")
+      .boolean(trial.reading.truncated || notes.cut_off)
+      .text_if_any("format", notes.format)
+      .key("mapping")
+      .begin_object();
   for (const auto& [field, source] : notes.mapping) out.key(field).text(source);
   return out.end_object().end_object().take() + '\n';
 }
@@ -46,12 +53,15 @@ std::string remarks_on(const Offer& offer, const matching::Title& title) {
   const Condition condition = matching::condition_of(offer, title);
   const std::int64_t pack = offer.pack_size.value_or(title.pack.value_or(1));
   if (offer.from_price) parts.emplace_back("from");
-  if (offer.sale && offer.price) parts.push_back(cat("sale ", Money{offer.sale->price, offer.currency}.amount_text(), " for ", Money{*offer.price, offer.currency}.amount_text()));
+  if (offer.sale && offer.price)
+    parts.push_back(cat("sale ", Money{offer.sale->price, offer.currency}.amount_text(), " for ",
+                        Money{*offer.price, offer.currency}.amount_text()));
   if (condition != Condition::kNew) parts.push_back(cat("condition ", kConditionNames[condition]));
   if (pack != 1) parts.push_back(cat("pack of ", pack));
   if (offer.min_order != 1) parts.push_back(cat("at least ", offer.min_order));
   if (offer.order_multiple != 1) parts.push_back(cat("in steps of ", offer.order_multiple));
-  for (const PriceBreak& step : offer.breaks) parts.push_back(cat(step.from_quantity, "+ at ", Money{step.price, offer.currency}.amount_text()));
+  for (const PriceBreak& step : offer.breaks)
+    parts.push_back(cat(step.from_quantity, "+ at ", Money{step.price, offer.currency}.amount_text()));
   if (!offer.seller.empty()) parts.push_back("by " + offer.seller);
   return join(parts, ", ");
 }
@@ -59,17 +69,27 @@ std::string remarks_on(const Offer& offer, const matching::Title& title) {
 std::string shipping_of(const Offer& offer) {
   std::vector<std::string> rates;
   rates.reserve(offer.shipping.size());
-  for (const ShippingRate& rate : offer.shipping) rates.emplace_back(trim(cat(rate.country, ' ', rate.cost ? rate.cost->amount_text() : "?")));
+  for (const ShippingRate& rate : offer.shipping)
+    rates.emplace_back(trim(cat(rate.country, ' ', rate.cost ? rate.cost->amount_text() : "?")));
   return join(rates, ", ");
 }
 
 std::string offers_text(const Trial& trial, const matching::Lexicon& lexicon) {
-  Table table({{"Id", false, 24}, {"Title", false, kTitleWidth}, {"Price", true}, {"Shipping", false, 24}, {"Availability"}, {"Stock", true}, {"GTIN"}, {"Notes"}});
+  Table table({{"Id", false, 24},
+               {"Title", false, kTitleWidth},
+               {"Price", true},
+               {"Shipping", false, 24},
+               {"Availability"},
+               {"Stock", true},
+               {"GTIN"},
+               {"Notes"}});
   for (const Offer& offer : trial.offers) {
-    table.add({offer.id, offer.title,
-               offer.price ? Money{offer.price_at(offer.min_order, trial.reading.observed_at), offer.currency}.to_string() : "",
-               shipping_of(offer), std::string(kAvailabilityNames[offer.availability]), offer.stock ? cat(*offer.stock) : "", offer.gtin,
-               remarks_on(offer, {lexicon, offer.title, offer.brand, offer.mpn})});
+    table.add(
+        {offer.id, offer.title,
+         offer.price ? Money{offer.price_at(offer.min_order, trial.reading.observed_at), offer.currency}.to_string()
+                     : "",
+         shipping_of(offer), std::string(kAvailabilityNames[offer.availability]), offer.stock ? cat(*offer.stock) : "",
+         offer.gtin, remarks_on(offer, {lexicon, offer.title, offer.brand, offer.mpn})});
   }
   return table.render();
 }
@@ -78,38 +98,49 @@ std::string notes_text(const char* heading, const Notes::List& notes) {
   if (notes.count == 0) return "";
   Table table({{heading}, {"Reason"}});
   for (const Notes::Note& note : notes.kept) table.add({note.where, note.reason});
-  return cat('\n', table.render(), notes.count > notes.kept.size() ? cat("and ", notes.count - notes.kept.size(), " more\n") : "");
+  return cat('\n', table.render(),
+             notes.count > notes.kept.size() ? cat("and ", notes.count - notes.kept.size(), " more\n") : "");
 }
 
 std::string trial_text(const Trial& trial, const matching::Lexicon& lexicon) {
   const Notes& notes = trial.reading.notes;
   Table mapping({{"Field"}, {"Read from"}});
   for (const auto& [field, source] : notes.mapping) mapping.add({field, source});
-  std::string summary = cat(trial.offers.size(), trial.offers.size() == 1 ? " offer, " : " offers, ", notes.rejected.count, " rejected");
+  std::string summary =
+      cat(trial.offers.size(), trial.offers.size() == 1 ? " offer, " : " offers, ", notes.rejected.count, " rejected");
   if (!notes.format.empty()) summary += cat("; read as ", notes.format);
   if (notes.cut_off) summary += "; the file ends in the middle of a row";
   if (trial.reading.truncated) summary += "; the source has more";
   if (!trial.reading.remark.empty()) summary += cat("; ", trial.reading.remark);
-  return cat(offers_text(trial, lexicon), notes_text("Rejected", notes.rejected), notes_text("Kept, with a warning", notes.warnings),
-             notes.mapping.empty() ? "" : "\n", mapping.render(), '\n', printable(summary), '\n');
+  return cat(offers_text(trial, lexicon), notes_text("Rejected", notes.rejected),
+             notes_text("Kept, with a warning", notes.warnings), notes.mapping.empty() ? "" : "\n", mapping.render(),
+             '\n', printable(summary), '\n');
 }
 
 }  // namespace
 
 int run_check(const CheckFlags& flags) {
   std::signal(SIGPIPE, SIG_IGN);
-  const config::Config settings = load_settings({.config = flags.config}, {.workers = true, .retailers = {flags.retailer}});
+  const config::Config settings =
+      load_settings({.config = flags.config}, {.workers = true, .retailers = {flags.retailer}});
   log::configure("check", settings.log);
   const config::Retailer& retailer = settings.retailer(flags.retailer);
   Query query = flags.query;
   query.gtin = parse_gtin(query.gtin).value_or("");
-  if (query.gtin.empty() && !flags.query.gtin.empty()) throw UsageError("--gtin must be a GTIN or ISBN with a valid check digit");
-  if (!retailer.is_catalogue() && query.text().empty() && flags.sample.empty()) throw UsageError(cat(retailer.name, " is searched live, so it needs --query"));
+  if (query.gtin.empty() && !flags.query.gtin.empty())
+    throw UsageError("--gtin must be a GTIN or ISBN with a valid check digit");
+  if (!retailer.is_catalogue() && query.text().empty() && flags.sample.empty())
+    throw UsageError(cat(retailer.name, " is searched live, so it needs --query"));
 
   const matching::Lexicon lexicon = load_lexicon(settings);
   const Trial trial = worker::run_trial(settings, retailer, lexicon, query, flags.sample);
-  if (flags.json || !trial.error) std::cout << (flags.json ? trial_json(trial, retailer.name, lexicon) : trial_text(trial, lexicon));
-  if (trial.error) throw std::runtime_error(cat(retailer.name, ": ", kStatusNames[trial.error->status] == "error" ? "" : cat(kStatusNames[trial.error->status], ": "), trial.error->what()));
+  if (flags.json || !trial.error)
+    std::cout << (flags.json ? trial_json(trial, retailer.name, lexicon) : trial_text(trial, lexicon));
+  if (trial.error)
+    throw std::runtime_error(
+        cat(retailer.name, ": ",
+            kStatusNames[trial.error->status] == "error" ? "" : cat(kStatusNames[trial.error->status], ": "),
+            trial.error->what()));
   return kDone;
 }
 

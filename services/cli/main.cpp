@@ -40,39 +40,51 @@ class CommandLine {
   }
 
   static void add_config(CLI::App& command, std::string& path) {
-    command.add_option("-c,--config", path, "The configuration file")->envname("PRICEBUSTER_CONFIG")->capture_default_str();
+    command.add_option("-c,--config", path, "The configuration file")
+        ->envname("PRICEBUSTER_CONFIG")
+        ->capture_default_str();
   }
 
-  CLI::App& service(const char* name, const char* summary, const std::string& example, int (*action)(const ServiceFlags&)) {
+  CLI::App& service(const char* name, const char* summary, const std::string& example,
+                    int (*action)(const ServiceFlags&)) {
     CLI::App& added = command(name, summary, example, [this, action] { return action(service_); });
     add_config(added, service_.config);
-    added.add_option("--broker", service_.brokers, "In place of broker.endpoints")->envname("PRICEBUSTER_BROKERS")->delimiter(',');
+    added.add_option("--broker", service_.brokers, "In place of broker.endpoints")
+        ->envname("PRICEBUSTER_BROKERS")
+        ->delimiter(',');
     added.add_option("--keys", service_.keys, "In place of broker.keys")->envname("PRICEBUSTER_KEYS");
     return added;
   }
 
   void add_services() {
-    CLI::App& up = service("up", "Run broker, front end and workers on this machine", "up --config prices.toml --workers 2", run_up);
-    up.add_option("--workers", service_.workers, "Worker processes per retailer")->check(CLI::Range(0, 1000))->capture_default_str();
+    CLI::App& up = service("up", "Run broker, front end and workers on this machine",
+                           "up --config prices.toml --workers 2", run_up);
+    up.add_option("--workers", service_.workers, "Worker processes per retailer")
+        ->check(CLI::Range(0, 1000))
+        ->capture_default_str();
     CLI::App& frontend = service("frontend", "Run the HTTP front end", "frontend --config prices.toml", run_frontend);
     for (CLI::App* app : {&up, &frontend}) app->add_option("--listen", service_.listen, "In place of frontend.listen");
 
     CLI::App& broker = service("broker", "Run a broker", "broker --config prices.toml --index 0", run_broker);
     broker.add_option("--index", service_.index, "Which of broker.endpoints this is, from 0");
     broker.add_option("--listen", service_.listen, "In place of broker.listen");
-    CLI::App& worker = service("worker", "Run one worker process", "worker --config prices.toml --retailer acme", run_worker);
+    CLI::App& worker =
+        service("worker", "Run one worker process", "worker --config prices.toml --retailer acme", run_worker);
     worker.add_option("--retailer", service_.retailers, "A retailer to serve; all if none is named")->delimiter(',');
     for (CLI::App* app : {&broker, &worker}) {
-      app->add_option("--admin-listen", service_.admin_listen, "Serve /healthz and /metrics here, such as 127.0.0.1:9100");
+      app->add_option("--admin-listen", service_.admin_listen,
+                      "Serve /healthz and /metrics here, such as 127.0.0.1:9100");
     }
   }
 
   void add_search() {
-    CLI::App& search = command("search", "Ask a running front end", "search orbit x2 --quantity 2 --currency EUR", [this] { return run_search(search_); });
+    CLI::App& search = command("search", "Ask a running front end", "search orbit x2 --quantity 2 --currency EUR",
+                               [this] { return run_search(search_); });
     search.add_option("query", search_.words, "Words, or a barcode");
     search.add_option("--url", search_.url, "The front end")->envname("PRICEBUSTER_URL")->capture_default_str();
     search.add_option("--api-key", search_.api_key, "If the front end needs one")->envname("PRICEBUSTER_API_KEY");
-    search.add_flag("--json", search_.json, "Print the API's JSON")->excludes(search.add_flag("--csv", search_.csv, "Print CSV"));
+    search.add_flag("--json", search_.json, "Print the API's JSON")
+        ->excludes(search.add_flag("--csv", search_.csv, "Print CSV"));
     const http::Pairs parameters = {{"gtin", "A barcode or ISBN"},
                                     {"mpn", "The maker's part number"},
                                     {"brand", "The maker"},
@@ -89,31 +101,42 @@ class CommandLine {
       std::string flags = "--" + parameter;
       std::ranges::replace(flags, '_', '-');
       if (flags != "--" + parameter) flags += ",--" + parameter;
-      search.add_option_function<std::string>(flags, [this, name = parameter](const std::string& value) { search_.parameters.emplace_back(name, value); }, help);
+      search.add_option_function<std::string>(
+          flags, [this, name = parameter](const std::string& value) { search_.parameters.emplace_back(name, value); },
+          help);
     }
   }
 
   void add_check() {
-    CLI::App& check = command("check", "Run one retailer alone and show what it reads", "check --config prices.toml acme --query \"orbit x2\"", [this] { return run_check(check_); });
+    CLI::App& check =
+        command("check", "Run one retailer alone and show what it reads",
+                "check --config prices.toml acme --query \"orbit x2\"", [this] { return run_check(check_); });
     add_config(check, check_.config);
     check.add_option("retailer", check_.retailer, "Its name in the file")->required();
     check.add_option("--query", check_.query.q, "Words to search for; without them a feed lists everything");
     check.add_option("--gtin", check_.query.gtin, "A barcode to search for");
     check.add_option("--mpn", check_.query.mpn, "A part number to search for");
-    check.add_option("--sample", check_.sample, "A file that stands in for the network's reply")->check(CLI::ExistingFile);
+    check.add_option("--sample", check_.sample, "A file that stands in for the network's reply")
+        ->check(CLI::ExistingFile);
     check.add_flag("--json", check_.json, "Print JSON");
   }
 
   void add_helpers() {
-    command("init", "Write a starter configuration and price list", "init my-prices", [this] { return run_init(argument_.empty() ? "." : argument_); })
-        .add_option("folder", argument_, "Where to write them; by default here");
-    command("keygen", "Make the CURVE keys that a folder lacks", "keygen keys", [this] { return run_keygen(argument_.empty() ? "keys" : argument_); })
-        .add_option("folder", argument_, "By default keys");
-    command("preset", "List the presets, or print one to adapt", "preset woocommerce", [this] { return run_preset(argument_); })
-        .add_option("name", argument_, "The preset to print");
-    command("probe", "Exit 0 if a URL answers 200, for health checks", "probe http://127.0.0.1:8080/readyz", [this] { return run_probe(argument_); })
-        .add_option("url", argument_)->required();
-    CLI::App& shop = command("demo-shop", "Serve the demo's invented shops", "demo-shop deploy/demo/shops", [this] { return run_demo_shop(argument_, shop_listen_); });
+    command("init", "Write a starter configuration and price list", "init my-prices", [this] {
+      return run_init(argument_.empty() ? "." : argument_);
+    }).add_option("folder", argument_, "Where to write them; by default here");
+    command("keygen", "Make the CURVE keys that a folder lacks", "keygen keys", [this] {
+      return run_keygen(argument_.empty() ? "keys" : argument_);
+    }).add_option("folder", argument_, "By default keys");
+    command("preset", "List the presets, or print one to adapt", "preset woocommerce", [this] {
+      return run_preset(argument_);
+    }).add_option("name", argument_, "The preset to print");
+    command("probe", "Exit 0 if a URL answers 200, for health checks", "probe http://127.0.0.1:8080/readyz",
+            [this] { return run_probe(argument_); })
+        .add_option("url", argument_)
+        ->required();
+    CLI::App& shop = command("demo-shop", "Serve the demo's invented shops", "demo-shop deploy/demo/shops",
+                             [this] { return run_demo_shop(argument_, shop_listen_); });
     shop.add_option("folder", argument_, "One JSON file per shop")->required()->check(CLI::ExistingDirectory);
     shop.add_option("--listen", shop_listen_)->capture_default_str();
   }

@@ -11,7 +11,9 @@ using json::Value;
 constexpr std::size_t kTitleWidth = 56;
 constexpr std::size_t kOthersShown = 5;
 
-std::string money(Value value) { return value.present() ? cat(value["amount"].text(), ' ', value["currency"].text()) : ""; }
+std::string money(Value value) {
+  return value.present() ? cat(value["amount"].text(), ' ', value["currency"].text()) : "";
+}
 
 std::string in_words(Value name) { return replace_all(name.text(), "_", " "); }
 
@@ -26,13 +28,17 @@ std::string notes(Value offer) {
 
 std::string offers_text(Value result) {
   if (!result["best"].present()) return "No offer qualifies.\n";
-  Table table({{"Total", true}, {"Price", true}, {"Shipping", true}, {"Retailer"}, {"Title", false, kTitleWidth}, {"Notes"}});
+  Table table(
+      {{"Total", true}, {"Price", true}, {"Shipping", true}, {"Retailer"}, {"Title", false, kTitleWidth}, {"Notes"}});
   for (const Value offer : result["offers"]) {
-    table.add({money(offer["total"]), money(offer["price"]), money(offer["shipping"]), std::string(offer["retailer"].text()),
-               std::string(offer["title"].text()), notes(offer)});
+    table.add({money(offer["total"]), money(offer["price"]), money(offer["shipping"]),
+               std::string(offer["retailer"].text()), std::string(offer["title"].text()), notes(offer)});
   }
   const Value best = result["best"];
-  return cat(table.render(), '\n', printable(trim(cat("Lowest: ", money(best["total"]), " at ", best["retailer"].text(), "  ", best["url"].text()))), '\n');
+  return cat(
+      table.render(), '\n',
+      printable(trim(cat("Lowest: ", money(best["total"]), " at ", best["retailer"].text(), "  ", best["url"].text()))),
+      '\n');
 }
 
 std::string others_text(Value result) {
@@ -41,7 +47,8 @@ std::string others_text(Value result) {
   for (const Value offer : result["others"]) {
     if (shown == kOthersShown) break;
     ++shown;
-    table.add({in_words(offer["reason"]), money(offer["price"]), std::string(offer["retailer"].text()), std::string(offer["title"].text())});
+    table.add({in_words(offer["reason"]), money(offer["price"]), std::string(offer["retailer"].text()),
+               std::string(offer["title"].text())});
   }
   if (shown == 0) return "";
   const auto more = result["other_count"].integer().value_or(0) - static_cast<std::int64_t>(shown);
@@ -55,14 +62,16 @@ std::size_t count_retailers(Value result, std::string_view status) {
 }
 
 std::string retailers_text(Value result) {
-  std::string text = cat('\n', result["complete"].is_true() ? "" : "Incomplete: ", count_retailers(result, "ok"), " of ",
-                         result["retailers"].size(), " retailers answered in ", result["elapsed_ms"].integer().value_or(0), " ms.\n");
+  std::string text =
+      cat('\n', result["complete"].is_true() ? "" : "Incomplete: ", count_retailers(result, "ok"), " of ",
+          result["retailers"].size(), " retailers answered in ", result["elapsed_ms"].integer().value_or(0), " ms.\n");
   for (const Value retailer : result["retailers"]) {
     const std::string_view detail = retailer["detail"].text();
     std::string state = retailer["status"].text() == "ok" ? "" : in_words(retailer["status"]);
     if (state.empty() && retailer["truncated"].is_true()) state = "had more offers than it sent";
     if (state.empty()) continue;
-    text += printable(cat("  ", retailer["name"].text(), ": ", state, detail.empty() ? "" : cat(" (", detail, ')'))) + '\n';
+    text +=
+        printable(cat("  ", retailer["name"].text(), ": ", state, detail.empty() ? "" : cat(" (", detail, ')'))) + '\n';
   }
   return text;
 }

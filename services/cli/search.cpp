@@ -19,13 +19,15 @@ constexpr std::string_view kClearLine = "\r\x1b[K";
 
 json::Document parse_result(std::string_view text) {
   auto document = json::parse(text);
-  if (!document || !document->root()["retailers"].is(json::Type::kArray)) throw std::runtime_error("the answer is no search result; is --url a Price Buster front end?");
+  if (!document || !document->root()["retailers"].is(json::Type::kArray))
+    throw std::runtime_error("the answer is no search result; is --url a Price Buster front end?");
   return std::move(*document);
 }
 
 http::Fetch request_for(const SearchFlags& flags, std::string_view route) {
   if (!http::is_web_url(flags.url)) throw UsageError("--url must start with http:// or https://");
-  http::Fetch fetch{.url = cat(flags.url.substr(0, flags.url.find_last_not_of('/') + 1), route, "?q=", http::percent_encode(join(flags.words, " ")))};
+  http::Fetch fetch{.url = cat(flags.url.substr(0, flags.url.find_last_not_of('/') + 1), route,
+                               "?q=", http::percent_encode(join(flags.words, " ")))};
   for (const auto& [name, value] : flags.parameters) fetch.url += cat('&', name, '=', http::percent_encode(value));
   if (flags.csv) fetch.url += "&format=csv";
   if (!flags.api_key.empty()) fetch.headers.emplace_back("Authorization", "Bearer " + flags.api_key);
@@ -35,7 +37,8 @@ http::Fetch request_for(const SearchFlags& flags, std::string_view route) {
 }
 
 std::string body_of(http::Fetched reply, const std::string& url) {
-  if (reply.outcome != http::Fetched::Outcome::kAnswered) throw std::runtime_error(cat("cannot reach ", http::origin_of(url), ": ", reply.error));
+  if (reply.outcome != http::Fetched::Outcome::kAnswered)
+    throw std::runtime_error(cat("cannot reach ", http::origin_of(url), ": ", reply.error));
   if (reply.status == 200) return std::move(reply.body);
   const auto problem = json::parse(reply.body);
   const std::string detail = problem ? std::string(problem->root()["detail"].text()) : "";
@@ -70,8 +73,9 @@ std::string fetch_showing_progress(const SearchFlags& flags) {
 
 int run_search(const SearchFlags& flags) {
   const bool as_table = !flags.json && !flags.csv;
-  const std::string body = as_table && isatty(STDERR_FILENO) != 0 ? fetch_showing_progress(flags)
-                                                                   : body_of(http::fetch_blocking(request_for(flags, "/v1/search")), flags.url);
+  const std::string body = as_table && isatty(STDERR_FILENO) != 0
+                               ? fetch_showing_progress(flags)
+                               : body_of(http::fetch_blocking(request_for(flags, "/v1/search")), flags.url);
   if (flags.csv) {
     std::cout << body;
   } else {

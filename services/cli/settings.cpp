@@ -18,7 +18,8 @@ T or_config_error(Result<T> result) {
 config::Config load_settings(const ServiceFlags& flags, const config::Parts& parts) {
   config::Config settings = config::load(flags.config, parts, preset_files());
   if (!flags.brokers.empty()) settings.broker.endpoints.clear();
-  for (const std::string& endpoint : flags.brokers) settings.broker.endpoints.push_back(read_endpoint("--broker", endpoint));
+  for (const std::string& endpoint : flags.brokers)
+    settings.broker.endpoints.push_back(read_endpoint("--broker", endpoint));
   if (!flags.keys.empty()) settings.broker.keys = flags.keys;
   return settings;
 }
@@ -44,7 +45,8 @@ http::HostPort read_address(std::string_view flag, const std::string& text) {
 }
 
 std::string read_endpoint(std::string_view flag, const std::string& text) {
-  if (!text.starts_with("tcp://") || !http::HostPort::parse(text.substr(6))) throw UsageError(cat(flag, " must look like tcp://127.0.0.1:5555"));
+  if (!text.starts_with("tcp://") || !http::HostPort::parse(text.substr(6)))
+    throw UsageError(cat(flag, " must look like tcp://127.0.0.1:5555"));
   return text;
 }
 

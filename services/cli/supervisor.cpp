@@ -117,7 +117,8 @@ void Supervisor::on_exit(Child& child, int status) {
   child.back_off = had_settled ? kFirstBackOff : std::clamp(2 * child.back_off, kFirstBackOff, kLongestBackOff);
   child.next_start = Clock::now() + child.back_off;
   log::warning("restarting", {{"child", child.name},
-                              {"ended_by", WIFSIGNALED(status) ? cat("signal ", WTERMSIG(status)) : cat("status ", WEXITSTATUS(status))},
+                              {"ended_by", WIFSIGNALED(status) ? cat("signal ", WTERMSIG(status))
+                                                               : cat("status ", WEXITSTATUS(status))},
                               {"after_ms", cat(to_millis(child.back_off).count())}});
 }
 

@@ -40,7 +40,8 @@ std::string printable(std::string_view text) {
 void Table::add(std::vector<std::string> cells) {
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     cells.at(i) = shorten(printable(cells.at(i)), columns_[i].width_max);
-    if (!cells[i].empty()) widths_[i] = std::max({widths_[i], display_width(cells[i]), display_width(columns_[i].heading)});
+    if (!cells[i].empty())
+      widths_[i] = std::max({widths_[i], display_width(cells[i]), display_width(columns_[i].heading)});
   }
   rows_.push_back(std::move(cells));
 }

@@ -24,7 +24,8 @@ std::vector<std::string> with_shared_flags(std::vector<std::string> arguments, c
 
 int run_up(const ServiceFlags& flags) {
   // Faults are found here first, so that each is reported once and not by every child.
-  const config::Config settings = load_settings(flags, {.frontend = true, .broker = true, .workers = flags.workers > 0});
+  const config::Config settings =
+      load_settings(flags, {.frontend = true, .broker = true, .workers = flags.workers > 0});
   load_lexicon(settings);
   load_broker_keys(settings);
   log::configure("up", settings.log);
@@ -35,7 +36,8 @@ int run_up(const ServiceFlags& flags) {
     supervisor.add(kBrokerStage, cat("broker ", index), with_shared_flags({"broker", "--index", cat(index)}, flags));
   }
   std::vector<std::string> frontend = {"frontend"};
-  if (!flags.listen.empty()) frontend.insert(frontend.end(), {"--listen", read_address("--listen", flags.listen).to_string()});
+  if (!flags.listen.empty())
+    frontend.insert(frontend.end(), {"--listen", read_address("--listen", flags.listen).to_string()});
   supervisor.add(kFrontendStage, "frontend", with_shared_flags(frontend, flags));
   for (const std::string& name : settings.running) {
     for (std::size_t copy = 0; copy < flags.workers; ++copy) {

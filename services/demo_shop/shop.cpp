@@ -22,30 +22,36 @@ std::vector<const Product*> find(const Shop& shop, std::string_view query) {
   std::vector<const Product*> found;
   for (const Product& product : shop.products) {
     const std::string text = name_key(product.title) + product.gtin;
-    if (std::ranges::all_of(words, [&](const std::string& word) { return contains(text, word); })) found.push_back(&product);
+    if (std::ranges::all_of(words, [&](const std::string& word) { return contains(text, word); }))
+      found.push_back(&product);
     if (found.size() == kResultsMax) break;
   }
   return found;
 }
 
-std::string path_of(const Shop& shop, const Product& product) { return cat('/', shop.name, "/product?id=", http::percent_encode(product.id)); }
+std::string path_of(const Shop& shop, const Product& product) {
+  return cat('/', shop.name, "/product?id=", http::percent_encode(product.id));
+}
 
 std::string escaped(std::string_view text) {
   return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), "\"", "&quot;");
 }
 
 std::string card(const Shop& shop, const Product& product, std::string_view heading) {
-  return cat(R"(<article itemscope itemtype="https://schema.org/Product"><)", heading, R"(><a itemprop="url" href=")", path_of(shop, product),
-             R"("><span itemprop="name">)", escaped(product.title), "</span></a></", heading, R"(><meta itemprop="sku" content=")", escaped(product.id),
-             R"("><meta itemprop="gtin" content=")", escaped(product.gtin),
-             R"("><p itemprop="offers" itemscope itemtype="https://schema.org/Offer"><span itemprop="price">)", escaped(product.price),
-             R"(</span> <span itemprop="priceCurrency">)", escaped(shop.currency), R"(</span><link itemprop="availability" href="https://schema.org/)",
+  return cat(R"(<article itemscope itemtype="https://schema.org/Product"><)", heading, R"(><a itemprop="url" href=")",
+             path_of(shop, product), R"("><span itemprop="name">)", escaped(product.title), "</span></a></", heading,
+             R"(><meta itemprop="sku" content=")", escaped(product.id), R"("><meta itemprop="gtin" content=")",
+             escaped(product.gtin),
+             R"("><p itemprop="offers" itemscope itemtype="https://schema.org/Offer"><span itemprop="price">)",
+             escaped(product.price), R"(</span> <span itemprop="priceCurrency">)", escaped(shop.currency),
+             R"(</span><link itemprop="availability" href="https://schema.org/)",
              product.in_stock ? "InStock\"> In stock" : "OutOfStock\"> Sold out", "</p></article>\n");
 }
 
 std::string page(const Shop& shop, std::string_view title, std::string_view content) {
-  return cat(R"(<!doctype html><html lang="en"><meta charset="utf-8"><title>)", escaped(title), "</title>\n<header>", escaped(shop.display_name),
-             " is an invented shop. Nothing here is for sale.</header>\n<main>\n", content, "</main></html>\n");
+  return cat(R"(<!doctype html><html lang="en"><meta charset="utf-8"><title>)", escaped(title), "</title>\n<header>",
+             escaped(shop.display_name), " is an invented shop. Nothing here is for sale.</header>\n<main>\n", content,
+             "</main></html>\n");
 }
 
 }  // namespace
@@ -62,7 +68,8 @@ Shop Shop::load(const std::string& path) {
             .delay = Millis(root["delay_ms"].integer().value_or(0))};
   for (const json::Value item : root["products"]) {
     const auto field = [&](std::string_view key) { return std::string(item[key].text()); };
-    shop.products.push_back({field("id"), field("title"), field("brand"), field("gtin"), field("price"), item["in_stock"].is_true()});
+    shop.products.push_back(
+        {field("id"), field("title"), field("brand"), field("gtin"), field("price"), item["in_stock"].is_true()});
   }
   return shop;
 }
@@ -84,6 +91,8 @@ std::string Shop::search_page(std::string_view query) const {
   return page(*this, "Search results", cat("<h1>Search results</h1>\n", cards.empty() ? "<p>No results.</p>" : cards));
 }
 
-std::string Shop::product_page(const Product& product) const { return page(*this, product.title, card(*this, product, "h1")); }
+std::string Shop::product_page(const Product& product) const {
+  return page(*this, product.title, card(*this, product, "h1"));
+}
 
 }  // namespace pb::demo

@@ -29,9 +29,10 @@ void Exchange::on_start() {
     const std::size_t broker = links_.size();
     links_.push_back(std::make_unique<wire::BrokerLink>(
         context_, loop_, wire::BrokerLink::Options{endpoint, keys_, settings_.frontend.response_sockets},
-        wire::BrokerLink::Callbacks{.heartbeat = [] { return wire::Watch{}; },
-                                    .received = [this, broker](wire::Message message) { on_message(broker, std::move(message)); },
-                                    .lost = [this, broker] { on_directory(broker, std::nullopt); }}));
+        wire::BrokerLink::Callbacks{
+            .heartbeat = [] { return wire::Watch{}; },
+            .received = [this, broker](wire::Message message) { on_message(broker, std::move(message)); },
+            .lost = [this, broker] { on_directory(broker, std::nullopt); }}));
   }
   loop_.start();
 }

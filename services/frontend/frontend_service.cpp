@@ -6,7 +6,8 @@
 
 namespace pb::frontend {
 
-FrontendService::FrontendService(const config::Config& settings, const matching::Lexicon& lexicon, std::optional<wire::ClientKeys> keys)
+FrontendService::FrontendService(const config::Config& settings, const matching::Lexicon& lexicon,
+                                 std::optional<wire::ClientKeys> keys)
     : settings_(settings),
       exchange_(settings, std::move(keys)),
       rates_(settings.search),
@@ -27,14 +28,16 @@ void FrontendService::on_start() {
 
 http::Response FrontendService::route(const http::Request& request) {
   if (request.method != "GET" && request.method != "HEAD") {
-    http::Response response = request.method == "OPTIONS" ? http::Response{.status = 204} : http::problem(405, "use GET");
+    http::Response response =
+        request.method == "OPTIONS" ? http::Response{.status = 204} : http::problem(405, "use GET");
     response.headers.emplace_back("Allow", "GET, HEAD, OPTIONS");
     return response;
   }
   const std::string& path = request.path;
   if (path == "/v1/search" || path == "/v1/search/stream") return search(request);
   if (path == "/v1/retailers") {
-    return access_.refusal(request, false, request.arrival).value_or(http::Response{.body = retailers_json(*exchange_.roster())});
+    return access_.refusal(request, false, request.arrival)
+        .value_or(http::Response{.body = retailers_json(*exchange_.roster())});
   }
   if (path == "/readyz" && exchange_.roster()->brokers_up() == 0) return unavailable("no broker can be reached");
   if (path == "/healthz" || path == "/readyz") return {.body = R"({"status":"ok"})"};
@@ -44,7 +47,8 @@ http::Response FrontendService::route(const http::Request& request) {
 
 http::Response FrontendService::search(const http::Request& request) {
   auto refusal = access_.refusal(request, true, Clock::now());
-  http::Response response = refusal ? std::move(*refusal) : searches_.answer(request, request.path.ends_with("/stream"));
+  http::Response response =
+      refusal ? std::move(*refusal) : searches_.answer(request, request.path.ends_with("/stream"));
   if (http::find_header(response.headers, "X-Request-Id").empty()) {
     stats_.on_refused(response.status);
     response.headers.emplace_back("X-Request-Id", exchange_.next_search_id());

@@ -9,7 +9,8 @@ namespace pb::frontend {
 // The HTTP routes, and the parts behind them. The settings and lexicon must outlive it.
 class FrontendService final : public Lifecycle {
  public:
-  FrontendService(const config::Config& settings, const matching::Lexicon& lexicon, std::optional<wire::ClientKeys> keys);
+  FrontendService(const config::Config& settings, const matching::Lexicon& lexicon,
+                  std::optional<wire::ClientKeys> keys);
   ~FrontendService() override { stop(); }
 
  private:

@@ -45,7 +45,8 @@ void Gather::record(std::size_t retailer, const wire::Outcome& outcome, TimePoin
   report.truncated = shelf->truncated;
   report.stale = shelf->stale;
   offer_count_ += report.offer_count;
-  shelves_.push_back(ranking::appraise(request_.retailers[retailer], std::move(*shelf), matcher_, request_.wish, *rates_));
+  shelves_.push_back(
+      ranking::appraise(request_.retailers[retailer], std::move(*shelf), matcher_, request_.wish, *rates_));
 }
 
 TimePoint Gather::cutoff() const {

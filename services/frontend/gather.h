@@ -22,7 +22,8 @@ class Gather {
     bool stale = false;
   };
 
-  Gather(std::string id, SearchRequest request, TimePoint arrival, const matching::Lexicon& lexicon, std::shared_ptr<const Rates> rates);
+  Gather(std::string id, SearchRequest request, TimePoint arrival, const matching::Lexicon& lexicon,
+         std::shared_ptr<const Rates> rates);
 
   // Only a retailer's first outcome counts.
   void record(std::size_t retailer, const wire::Outcome& outcome, TimePoint received);

@@ -1,4 +1,5 @@
 #include "services/frontend/inbox.h"
+
 #include <utility>
 
 #include "common/base/limits.h"
@@ -11,7 +12,9 @@ constexpr std::size_t kWaitingBytesMax = 24 * kKiB;
 
 }  // namespace
 
-bool Inbox::worth_waking() const { return expected_ == 0 || bytes_ > kWaitingBytesMax || (eager_ && !letters_.empty()); }
+bool Inbox::worth_waking() const {
+  return expected_ == 0 || bytes_ > kWaitingBytesMax || (eager_ && !letters_.empty());
+}
 
 void Inbox::put(Letter letter) {
   std::unique_lock lock(mutex_);

@@ -61,7 +61,8 @@ void RateSource::on_start() {
   timer_.set_after(kFileCheckInterval);
   if (http::is_web_url(settings_.rates)) {
     // So that the first searches have rates.
-    auto rates = rates_of(http::fetch_blocking({.url = settings_.rates, .deadline = Clock::now() + kFirstFetchTimeout}));
+    auto rates =
+        rates_of(http::fetch_blocking({.url = settings_.rates, .deadline = Clock::now() + kFirstFetchTimeout}));
     if (rates) timer_.set_after(settings_.rates_refresh);
     adopt(std::move(rates));
   }
@@ -76,11 +77,12 @@ void RateSource::refresh() {
     timer_.set_after(kFileCheckInterval);
     return;
   }
-  client_.fetch({.url = settings_.rates, .deadline = Clock::now() + kFetchTimeout}, [this](const http::Fetched& fetched) {
-    auto rates = rates_of(fetched);
-    timer_.set_after(rates ? settings_.rates_refresh : std::min(settings_.rates_refresh, kRetryInterval));
-    adopt(std::move(rates));
-  });
+  client_.fetch({.url = settings_.rates, .deadline = Clock::now() + kFetchTimeout},
+                [this](const http::Fetched& fetched) {
+                  auto rates = rates_of(fetched);
+                  timer_.set_after(rates ? settings_.rates_refresh : std::min(settings_.rates_refresh, kRetryInterval));
+                  adopt(std::move(rates));
+                });
 }
 
 Result<Rates> RateSource::read_rates_file() {

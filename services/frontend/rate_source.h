@@ -3,8 +3,8 @@
 #include <memory>
 #include <mutex>
 
-#include "common/config/config.h"
 #include "common/base/result.h"
+#include "common/config/config.h"
 #include "common/http/client.h"
 #include "common/money/rates.h"
 #include "common/runtime/metrics.h"

@@ -6,9 +6,9 @@ namespace pb::frontend {
 namespace {
 
 constexpr std::array<std::string_view, 24> kColumns = {
-    "rank",     "retailer",       "status",    "title",          "total", "currency", "unit_price", "price",
-    "offer_currency", "pack_size", "order_quantity", "goods",    "tax",   "shipping", "availability", "condition",
-    "caveats",  "reason",         "product",   "id",             "seller", "url",     "observed_at", "detail"};
+    "rank",           "retailer",  "status",         "title", "total",  "currency", "unit_price",   "price",
+    "offer_currency", "pack_size", "order_quantity", "goods", "tax",    "shipping", "availability", "condition",
+    "caveats",        "reason",    "product",        "id",    "seller", "url",      "observed_at",  "detail"};
 using Row = std::array<std::string, kColumns.size()>;
 
 // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
@@ -29,7 +29,9 @@ Row row_of(const ranking::Entry& entry, std::string rank, Currency currency) {
   const ranking::Appraisal& appraisal = *entry.appraisal;
   const Offer& offer = appraisal.offer;
   const auto& cost = appraisal.cost;
-  const auto amount = [&](const std::optional<Decimal>& value) { return value ? Money{*value, offer.currency}.amount_text() : ""; };
+  const auto amount = [&](const std::optional<Decimal>& value) {
+    return value ? Money{*value, offer.currency}.amount_text() : "";
+  };
   std::vector<std::string_view> caveats;
   for (const Caveat caveat : entry.caveats()) caveats.push_back(kCaveatNames[caveat]);
   return {std::move(rank),
@@ -63,7 +65,8 @@ Row row_of(const ranking::Entry& entry, std::string rank, Currency currency) {
 std::string result_csv(const Gather& gather) {
   const ranking::Ranking ranking = gather.rank();
   std::string table = cat(join(kColumns, ","), "\r\n");
-  for (std::size_t i = 0; i < ranking.offers.size(); ++i) append(table, row_of(ranking.offers[i], cat(i + 1), ranking.currency));
+  for (std::size_t i = 0; i < ranking.offers.size(); ++i)
+    append(table, row_of(ranking.offers[i], cat(i + 1), ranking.currency));
   for (const ranking::Entry& entry : ranking.others) append(table, row_of(entry, "", ranking.currency));
   for (std::size_t i = 0; i < gather.reports().size(); ++i) {
     const Gather::Report& report = gather.reports()[i];

@@ -1,5 +1,6 @@
-#include "common/ranking/offer_json.h"
 #include <algorithm>
+
+#include "common/ranking/offer_json.h"
 #include "services/frontend/result_writer.h"
 
 namespace pb::frontend {
@@ -25,8 +26,11 @@ void write_report(json::Writer& out, std::string_view name, const Gather::Report
 std::string result_json(const Gather& gather) {
   const ranking::Ranking ranking = gather.rank();
   const SearchRequest& request = gather.request();
-  json::Writer out(kBytesPerOffer * (ranking.offers.size() + ranking.others.size() + 2) + 128 * request.retailers.size());
-  const auto write_entry = [&](const ranking::Entry& entry) { ranking::write_entry(out, entry, ranking.currency, request.wish.time); };
+  json::Writer out(kBytesPerOffer * (ranking.offers.size() + ranking.others.size() + 2) +
+                   128 * request.retailers.size());
+  const auto write_entry = [&](const ranking::Entry& entry) {
+    ranking::write_entry(out, entry, ranking.currency, request.wish.time);
+  };
   out.begin_object().key("search_id").text(gather.id()).key("complete").boolean(gather.complete());
   out.key("deadline_ms").number(request.deadline.count()).key("currency").text(ranking.currency.code());
   out.key("quantity").number(request.wish.quantity).key("best");
@@ -41,7 +45,8 @@ std::string result_json(const Gather& gather) {
   std::ranges::for_each(ranking.others, write_entry);
   out.end_array().key("offer_count").number(static_cast<std::int64_t>(ranking.offer_count));
   out.key("other_count").number(static_cast<std::int64_t>(ranking.other_count)).key("retailers").begin_array();
-  for (std::size_t i = 0; i < request.retailers.size(); ++i) write_report(out, request.retailers[i], gather.reports()[i]);
+  for (std::size_t i = 0; i < request.retailers.size(); ++i)
+    write_report(out, request.retailers[i], gather.reports()[i]);
   out.end_array().key("elapsed_ms").number(to_millis(Clock::now() - gather.arrival()).count());
   return out.end_object().take();
 }

@@ -24,8 +24,11 @@ void Roster::update(std::size_t broker, std::optional<wire::Directory> directory
   });
   for (auto& [name, retailer] : retailers_) {
     const auto& seen = reports.try_emplace(name, directories_.size()).first->second;
-    retailer.home = wire::home_broker(name, seen.size(), [&](std::size_t index) { return seen[index] && seen[index]->workers > 0; });
-    const auto reporter = retailer.home ? retailer.home : wire::home_broker(name, seen.size(), [&](std::size_t index) { return seen[index] != nullptr; });
+    retailer.home = wire::home_broker(name, seen.size(),
+                                      [&](std::size_t index) { return seen[index] && seen[index]->workers > 0; });
+    const auto reporter =
+        retailer.home ? retailer.home
+                      : wire::home_broker(name, seen.size(), [&](std::size_t index) { return seen[index] != nullptr; });
     const auto known_currency = retailer.entry.currency;
     retailer.entry = reporter ? *seen[*reporter] : wire::DirectoryEntry{.name = name};
     if (!retailer.entry.currency) retailer.entry.currency = known_currency;
@@ -39,7 +42,8 @@ const Roster::Retailer* Roster::find(std::string_view name) const {
 }
 
 std::size_t Roster::brokers_up() const {
-  return static_cast<std::size_t>(std::ranges::count_if(directories_, [](const auto& each) { return each.has_value(); }));
+  return static_cast<std::size_t>(
+      std::ranges::count_if(directories_, [](const auto& each) { return each.has_value(); }));
 }
 
 std::string_view Roster::instance(std::size_t broker) const {

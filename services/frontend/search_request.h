@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/config/config.h"
 #include "common/base/result.h"
+#include "common/config/config.h"
 #include "common/http/message.h"
 #include "common/offer/query.h"
 #include "common/ranking/wish.h"

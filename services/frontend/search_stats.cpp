@@ -44,9 +44,12 @@ void SearchStats::write_metrics(MetricsPage& page, const Roster& roster) {
   for (const auto& [name, listed] : roster.retailers()) {
     const Retailer& retailer = retailers_[name];
     const MetricsPage::Labels labels = {{"retailer", name}};
-    page.gauge({"retailer_workers", "Workers at the retailer's home broker."}, static_cast<std::size_t>(listed.entry.workers), labels);
-    page.gauge({"retailer_queued", "Calls waiting at the retailer's home broker."}, static_cast<std::size_t>(listed.entry.queued), labels);
-    page.histogram({"retailer_duration_seconds", "From a search's arrival to the retailer's outcome."}, retailer.latency, labels);
+    page.gauge({"retailer_workers", "Workers at the retailer's home broker."},
+               static_cast<std::size_t>(listed.entry.workers), labels);
+    page.gauge({"retailer_queued", "Calls waiting at the retailer's home broker."},
+               static_cast<std::size_t>(listed.entry.queued), labels);
+    page.histogram({"retailer_duration_seconds", "From a search's arrival to the retailer's outcome."},
+                   retailer.latency, labels);
     for (std::size_t status = 0; status < kFinalStatusCount; ++status) {
       page.counter({"retailer_outcomes_total", "Statuses given in answers."}, retailer.outcomes.at(status),
                    {{"retailer", name}, {"status", kStatusNames.all.at(status)}});

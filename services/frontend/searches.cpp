@@ -11,7 +11,9 @@ namespace {
 constexpr Duration kStreamClientCheck = 250ms;
 constexpr Duration kClientCheck = 5s;
 
-std::string event(std::string_view name, const Gather& gather) { return cat("event: ", name, "\ndata: ", result_json(gather), "\n\n"); }
+std::string event(std::string_view name, const Gather& gather) {
+  return cat("event: ", name, "\ndata: ", result_json(gather), "\n\n");
+}
 
 }  // namespace
 
@@ -20,7 +22,8 @@ class Searches::Open {
  public:
   Open(Searches& owner, SearchRequest request, const http::Request& client, bool streamed)
       : owner_(owner),
-        gather_(owner.exchange_.next_search_id(), std::move(request), client.arrival, owner.lexicon_, owner.rates_.current()),
+        gather_(owner.exchange_.next_search_id(), std::move(request), client.arrival, owner.lexicon_,
+                owner.rates_.current()),
         inbox_(std::make_shared<Inbox>(gather_.reports().size(), streamed)),
         client_left_(client.client_left),
         unanswered_(gather_.reports().size()) {
@@ -42,7 +45,8 @@ class Searches::Open {
 
   http::Response respond() {
     while (!gather_.done(Clock::now())) {
-      if (!collect(kClientCheck) && !gather_.done(Clock::now()) && client_left_()) return http::problem(408, "the client has left");
+      if (!collect(kClientCheck) && !gather_.done(Clock::now()) && client_left_())
+        return http::problem(408, "the client has left");
     }
     close();
     http::Response response;
@@ -68,7 +72,8 @@ class Searches::Open {
     for (const Inbox::Letter& letter : letters) {
       // Large replies that came at the last moment must not make the answer late.
       const bool is_large = letter.outcome.body && letter.outcome.body->size() > 16 * kKiB;
-      if (!is_large || Clock::now() < gather_.cutoff()) gather_.record(letter.retailer, letter.outcome, letter.received);
+      if (!is_large || Clock::now() < gather_.cutoff())
+        gather_.record(letter.retailer, letter.outcome, letter.received);
     }
     return !letters.empty();
   }

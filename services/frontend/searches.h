@@ -9,7 +9,8 @@ namespace pb::frontend {
 // Admits searches and sees each through on its caller's thread. Thread-safe.
 class Searches {
  public:
-  Searches(const config::Config& settings, const matching::Lexicon& lexicon, Exchange& exchange, const RateSource& rates, SearchStats& stats)
+  Searches(const config::Config& settings, const matching::Lexicon& lexicon, Exchange& exchange,
+           const RateSource& rates, SearchStats& stats)
       : settings_(settings), lexicon_(lexicon), exchange_(exchange), rates_(rates), stats_(stats) {}
 
   http::Response answer(const http::Request& request, bool streamed);

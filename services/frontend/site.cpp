@@ -25,12 +25,25 @@ constexpr std::string_view kPagePolicy =
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 http::Response file_response(const fs::path& name, std::string content) {
-  static const std::map<std::string, std::string> types = {
-      {".html", "text/html; charset=utf-8"}, {".css", "text/css; charset=utf-8"}, {".js", "text/javascript; charset=utf-8"},
-      {".mjs", "text/javascript; charset=utf-8"}, {".txt", "text/plain; charset=utf-8"}, {".json", "application/json"},
-      {".yaml", "application/yaml"}, {".xml", "application/xml"}, {".pdf", "application/pdf"}, {".wasm", "application/wasm"},
-      {".svg", "image/svg+xml"}, {".png", "image/png"}, {".jpg", "image/jpeg"}, {".jpeg", "image/jpeg"}, {".gif", "image/gif"},
-      {".webp", "image/webp"}, {".avif", "image/avif"}, {".ico", "image/x-icon"}, {".woff2", "font/woff2"}};
+  static const std::map<std::string, std::string> types = {{".html", "text/html; charset=utf-8"},
+                                                           {".css", "text/css; charset=utf-8"},
+                                                           {".js", "text/javascript; charset=utf-8"},
+                                                           {".mjs", "text/javascript; charset=utf-8"},
+                                                           {".txt", "text/plain; charset=utf-8"},
+                                                           {".json", "application/json"},
+                                                           {".yaml", "application/yaml"},
+                                                           {".xml", "application/xml"},
+                                                           {".pdf", "application/pdf"},
+                                                           {".wasm", "application/wasm"},
+                                                           {".svg", "image/svg+xml"},
+                                                           {".png", "image/png"},
+                                                           {".jpg", "image/jpeg"},
+                                                           {".jpeg", "image/jpeg"},
+                                                           {".gif", "image/gif"},
+                                                           {".webp", "image/webp"},
+                                                           {".avif", "image/avif"},
+                                                           {".ico", "image/x-icon"},
+                                                           {".woff2", "font/woff2"}};
   const auto type = types.find(to_lower(name.extension().string()));
   return {.content_type = type == types.end() ? "application/octet-stream" : type->second,
           .body = std::move(content),
@@ -45,7 +58,8 @@ std::optional<http::Response> from_web_root(const std::string& web_root, const s
   fs::path file = root.string() + path;
   if (fs::is_directory(file, error)) file /= "index.html";
   const fs::path real = fs::canonical(file, error);
-  if (error || !real.string().starts_with((root / "").string()) || !fs::is_regular_file(real, error)) return std::nullopt;
+  if (error || !real.string().starts_with((root / "").string()) || !fs::is_regular_file(real, error))
+    return std::nullopt;
   auto content = read_file(real, kSiteFileBytesMax);
   if (!content) return std::nullopt;
   return file_response(file, std::move(*content));

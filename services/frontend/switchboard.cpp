@@ -11,7 +11,8 @@ bool Switchboard::send(Open& open, std::size_t index, TimePoint now) {
   open.lines[index].broker = home;
   if (!home) return false;
   const Millis budget = std::chrono::ceil<Millis>(search.deadline - now);
-  if (budget > 0ms) outbox_.push_back({*home, {search.id, search.retailers[index], search.query, budget, search.max_age}});
+  if (budget > 0ms)
+    outbox_.push_back({*home, {search.id, search.retailers[index], search.query, budget, search.max_age}});
   return true;
 }
 
@@ -24,7 +25,8 @@ void Switchboard::open(Search search, TimePoint now) {
     const std::string problem = retailer == nullptr ? "" : retailer->entry.last_error;
     open.lines[index].answered = true;
     --open.unanswered;
-    open.search.deliver(index, {Status::kUnavailable, problem.empty() ? "no worker" : "no worker; last error: " + problem});
+    open.search.deliver(index,
+                        {Status::kUnavailable, problem.empty() ? "no worker" : "no worker; last error: " + problem});
   }
   if (open.unanswered == 0) return;
   std::string id = open.search.id;
@@ -50,7 +52,8 @@ void Switchboard::on_reply(wire::Reply reply, TimePoint now) {
     return;
   }
   // The workers may have left this broker but not another.
-  const Roster::Retailer* retailer = reply.outcome.status == Status::kUnavailable ? roster_.find(reply.retailer) : nullptr;
+  const Roster::Retailer* retailer =
+      reply.outcome.status == Status::kUnavailable ? roster_.find(reply.retailer) : nullptr;
   if (retailer != nullptr && retailer->home != line.broker && send(open, index, now)) {
     ++stats_.resent;
     return;

@@ -2,9 +2,9 @@
 
 #include <functional>
 #include <unordered_map>
+#include <utility>
 
 #include "services/frontend/roster.h"
-#include <utility>
 
 namespace pb::frontend {
 

@@ -28,9 +28,12 @@ class CatalogueSupplier final : public Supplier {
     // A refresh may replace the member while this search runs.
     const std::shared_ptr<const Catalogue> catalogue = catalogue_;
     if (!catalogue) throw SourceError(health_.problem);
-    Answer answer{.shelf = {.terms = context_.retailer.terms, .observed_at = health_.observed_at.value(), .stale = health_.stale},
-                  .remark = health_.problem};
-    const Environment::Work work = [&](const Environment::Cancelled& /*cancelled*/) { catalogue->search(query, answer.shelf); };
+    Answer answer{
+        .shelf = {.terms = context_.retailer.terms, .observed_at = health_.observed_at.value(), .stale = health_.stale},
+        .remark = health_.problem};
+    const Environment::Work work = [&](const Environment::Cancelled& /*cancelled*/) {
+      catalogue->search(query, answer.shelf);
+    };
     co_await context_.environment.run_blocking(work);
     answer.shelf.truncated = answer.shelf.truncated || is_partial_;
     co_return answer;
@@ -101,13 +104,15 @@ class CatalogueSupplier final : public Supplier {
     health_.offer_count = catalogue_->size();
     log::info("loaded", {{"retailer", context_.retailer.name}, {"offers", cat(catalogue_->size())}});
     if (reading.notes.rejected.count == 0) return;
-    log::warning("some rows were rejected; `pricebuster check` lists them",
-                 {{"retailer", context_.retailer.name}, {"detail", redact(reading.notes.summary_of_rejections(), secrets)}});
+    log::warning(
+        "some rows were rejected; `pricebuster check` lists them",
+        {{"retailer", context_.retailer.name}, {"detail", redact(reading.notes.summary_of_rejections(), secrets)}});
   }
 
   void on_failure(const SourceError& error) {
     const std::string problem = redact(error.what(), context_.retailer.secrets);
-    if (problem != health_.problem) log::warning("cannot load", {{"retailer", context_.retailer.name}, {"error", problem}});
+    if (problem != health_.problem)
+      log::warning("cannot load", {{"retailer", context_.retailer.name}, {"error", problem}});
     health_.problem = problem;
     health_.stale = catalogue_ != nullptr;
     const Duration wait = std::min<Duration>(retry_, context_.retailer.refresh);

@@ -6,7 +6,8 @@ namespace {
 
 class LiveSupplier final : public Supplier {
  public:
-  explicit LiveSupplier(const Context& context) : context_(context), source_(make_source(context.retailer, context.environment)) {}
+  explicit LiveSupplier(const Context& context)
+      : context_(context), source_(make_source(context.retailer, context.environment)) {}
 
   Task<Answer> answer(Query query, Allowance allowance) override {
     Answer answer;
@@ -50,6 +51,8 @@ class LiveSupplier final : public Supplier {
 
 }  // namespace
 
-std::unique_ptr<Supplier> make_live_supplier(const Supplier::Context& context) { return std::make_unique<LiveSupplier>(context); }
+std::unique_ptr<Supplier> make_live_supplier(const Supplier::Context& context) {
+  return std::make_unique<LiveSupplier>(context);
+}
 
 }  // namespace pb::worker

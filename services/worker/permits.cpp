@@ -1,7 +1,6 @@
 #include "services/worker/permits.h"
 
 #include <utility>
-
 #include <vector>
 
 namespace pb::worker {

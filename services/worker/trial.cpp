@@ -61,8 +61,12 @@ Trial run_trial(const config::Config& settings, const config::Retailer& retailer
   const std::unique_ptr<Source> source = make_source(retailer, environment);
 
   Call call{.query = query, .sample_path = sample_path, .wants_mapping = true};
-  call.sink = [&](Offer offer) { searches_catalogue ? catalogue.add(offer) : trial.offers.push_back(std::move(offer)); };
-  call.allowance.ask_permit = [&](TimePoint deadline, const std::function<void(bool)>& done) { quota.ask(deadline, done); };
+  call.sink = [&](Offer offer) {
+    searches_catalogue ? catalogue.add(offer) : trial.offers.push_back(std::move(offer));
+  };
+  call.allowance.ask_permit = [&](TimePoint deadline, const std::function<void(bool)>& done) {
+    quota.ask(deadline, done);
+  };
   if (!retailer.is_catalogue()) call.allowance.deadline = Clock::now() + retailer.policy.timeout;
   std::promise<void> done;
   environment.start();

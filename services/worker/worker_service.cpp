@@ -16,7 +16,8 @@ constexpr Duration kStopCheckInterval = 5ms;
 
 }  // namespace
 
-WorkerService::WorkerService(const config::Config& settings, const matching::Lexicon& lexicon, std::optional<wire::ClientKeys> keys)
+WorkerService::WorkerService(const config::Config& settings, const matching::Lexicon& lexicon,
+                             std::optional<wire::ClientKeys> keys)
     : settings_(settings), lexicon_(lexicon), keys_(std::move(keys)), environment_(settings) {}
 
 void WorkerService::on_start() {
@@ -26,15 +27,18 @@ void WorkerService::on_start() {
       const config::Retailer& retailer = settings_.retailer(name);
       const Supplier::Context context{retailer, environment_, lexicon_};
       posts_.emplace(name, Post{retailer, retailer.is_catalogue()
-                                              ? make_catalogue_supplier(context, permits_for(retailer, std::nullopt), [this] { announce(); })
+                                              ? make_catalogue_supplier(context, permits_for(retailer, std::nullopt),
+                                                                        [this] { announce(); })
                                               : make_live_supplier(context)});
     }
     for (const std::string& endpoint : settings_.broker.endpoints) {
       links_.push_back(std::make_unique<wire::BrokerLink>(
           context_, environment_.loop(), wire::BrokerLink::Options{endpoint, keys_},
-          wire::BrokerLink::Callbacks{.heartbeat = [this] { return hello(); },
-                                      .received = [this, broker = links_.size()](wire::Message message) { on_message(broker, std::move(message)); },
-                                      .lost = [this] { permits_.ask_again(); }}));
+          wire::BrokerLink::Callbacks{
+              .heartbeat = [this] { return hello(); },
+              .received = [this,
+                           broker = links_.size()](wire::Message message) { on_message(broker, std::move(message)); },
+              .lost = [this] { permits_.ask_again(); }}));
     }
   });
 }
@@ -60,7 +64,8 @@ void WorkerService::on_stop() {
 // Returns whether nothing is under way any more.
 bool WorkerService::wind_down() {
   const bool has_jobs = std::ranges::any_of(posts_, [](const auto& entry) { return entry.second.slots_in_use > 0; });
-  const bool is_refreshing = std::ranges::any_of(posts_, [](const auto& entry) { return entry.second.supplier->health().refreshing; });
+  const bool is_refreshing =
+      std::ranges::any_of(posts_, [](const auto& entry) { return entry.second.supplier->health().refreshing; });
   if (!has_jobs || std::ranges::none_of(links_, &wire::BrokerLink::up)) {
     permits_.refuse_all();
     environment_.abort();
@@ -72,14 +77,15 @@ wire::Hello WorkerService::hello() const {
   wire::Hello hello;
   for (const auto& [name, post] : posts_) {
     const Supplier::Health& health = post.supplier->health();
-    hello.retailers.push_back({.name = name,
-                               .slots = health.ready && !stopping_ ? static_cast<std::int64_t>(post.retailer.concurrency) : 0,
-                               .digest = post.retailer.digest,
-                               .policy = post.retailer.policy,
-                               .job_is_call = !post.retailer.is_catalogue(),
-                               .stale = health.stale,
-                               .problem = health.problem,
-                               .currency = post.retailer.terms.currency});
+    hello.retailers.push_back(
+        {.name = name,
+         .slots = health.ready && !stopping_ ? static_cast<std::int64_t>(post.retailer.concurrency) : 0,
+         .digest = post.retailer.digest,
+         .policy = post.retailer.policy,
+         .job_is_call = !post.retailer.is_catalogue(),
+         .stale = health.stale,
+         .problem = health.problem,
+         .currency = post.retailer.terms.currency});
   }
   return hello;
 }
@@ -118,7 +124,8 @@ Detached WorkerService::serve(Post& post, std::size_t broker, wire::Job job) {
   const TimePoint start = Clock::now();
   wire::Outcome outcome;
   try {
-    Allowance allowance{start + post.retailer.policy.timeout, permits_for(post.retailer, broker), start + kGrantLifetime};
+    Allowance allowance{start + post.retailer.policy.timeout, permits_for(post.retailer, broker),
+                        start + kGrantLifetime};
     Task<Supplier::Answer> answering = post.supplier->answer(std::move(job.query), std::move(allowance));
     Supplier::Answer answer = co_await answering;
     outcome = {.detail = std::move(answer.remark),
@@ -132,9 +139,14 @@ Detached WorkerService::serve(Post& post, std::size_t broker, wire::Job job) {
   if (!outcome.detail.empty()) outcome.detail = tidy(redact(std::move(outcome.detail), post.retailer.secrets));
   --post.slots_in_use;
   ++post.jobs.at(static_cast<std::size_t>(outcome.status));
-  if (const auto level = outcome.status == Status::kOk ? log::Level::kDebug : log::Level::kWarning; log::enabled(level)) {
-    log::write(level, "asked", {{"search_id", job.search_id}, {"retailer", job.retailer}, {"status", kStatusNames[outcome.status]},
-                                {"detail", clip(outcome.detail, kDetailBytesMax)}, {"elapsed_ms", cat(to_millis(Clock::now() - start).count())}});
+  if (const auto level = outcome.status == Status::kOk ? log::Level::kDebug : log::Level::kWarning;
+      log::enabled(level)) {
+    log::write(level, "asked",
+               {{"search_id", job.search_id},
+                {"retailer", job.retailer},
+                {"status", kStatusNames[outcome.status]},
+                {"detail", clip(outcome.detail, kDetailBytesMax)},
+                {"elapsed_ms", cat(to_millis(Clock::now() - start).count())}});
   }
   unsent_ += links_[broker]->send(wire::JobResult{job.job, std::move(job.retailer), std::move(outcome)}) ? 0U : 1U;
 }
@@ -164,18 +176,21 @@ void WorkerService::write_metrics(MetricsPage& page) const {
     page.gauge({"worker_slots_in_use", "Jobs under way in this worker."}, post.slots_in_use, retailer);
     for (std::size_t status = 0; status < post.jobs.size(); ++status) {
       if (status == static_cast<std::size_t>(Status::kPending)) continue;
-      page.counter({"jobs_total", "Jobs that this worker answered."}, post.jobs.at(status), {{"retailer", name}, {"status", kStatusNames.all.at(status)}});
+      page.counter({"jobs_total", "Jobs that this worker answered."}, post.jobs.at(status),
+                   {{"retailer", name}, {"status", kStatusNames.all.at(status)}});
     }
     const Supplier::Health& health = post.supplier->health();
     if (!health.observed_at) continue;
     const auto age = std::max(utc_now() - *health.observed_at, 0s);
-    page.gauge({"feed_age_seconds", "Since the source last confirmed its prices."}, static_cast<std::size_t>(age.count()), retailer);
+    page.gauge({"feed_age_seconds", "Since the source last confirmed its prices."},
+               static_cast<std::size_t>(age.count()), retailer);
     page.gauge({"feed_offers", "Offers in the catalogue."}, health.offer_count, retailer);
     page.gauge({"feed_stale", "1 while the last refresh has failed."}, health.stale ? 1 : 0, retailer);
   }
   std::uint64_t malformed = 0;
   for (const auto& link : links_) malformed += link->malformed();
-  page.gauge({"brokers_up", "Brokers that answer."}, static_cast<std::size_t>(std::ranges::count_if(links_, &wire::BrokerLink::up)));
+  page.gauge({"brokers_up", "Brokers that answer."},
+             static_cast<std::size_t>(std::ranges::count_if(links_, &wire::BrokerLink::up)));
   page.dropped_messages("malformed", malformed);
   page.dropped_messages("unexpected", unexpected_);
   page.dropped_messages("peer_gone", unsent_);

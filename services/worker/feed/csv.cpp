@@ -44,7 +44,8 @@ class RowParser {
 
  private:
   static void on_cell(void* text, std::size_t size, void* self) {
-    static_cast<RowParser*>(self)->row_->cells.push_back({size == 0 ? "" : std::string(static_cast<char*>(text), size)});
+    static_cast<RowParser*>(self)->row_->cells.push_back(
+        {size == 0 ? "" : std::string(static_cast<char*>(text), size)});
   }
   static void on_row(int /*ending*/, void* self) { static_cast<RowParser*>(self)->complete_ = true; }
 
@@ -119,7 +120,8 @@ std::pair<bool, std::size_t> merit(char separator, std::string_view sample, cons
   std::map<std::size_t, std::size_t> widths;
   std::pair<bool, std::size_t> merit;
   Row row;
-  for (std::size_t seen = 0; seen <= TableReader::kRowsAboveHeaderMax && rows.next(row); seen += row.is_blank() ? 0U : 1U) {
+  for (std::size_t seen = 0; seen <= TableReader::kRowsAboveHeaderMax && rows.next(row);
+       seen += row.is_blank() ? 0U : 1U) {
     if (row.cells.size() < 2) continue;
     merit.first = merit.first || TableReader::is_header(row, retailer);
     merit.second = std::max(merit.second, ++widths[row.cells.size()]);
@@ -131,7 +133,8 @@ std::pair<bool, std::size_t> merit(char separator, std::string_view sample, cons
 
 void read_csv(Stream& text, OfferReader& offers) {
   const std::string sample(text.peek(kSampleBytes));
-  const char separator = std::ranges::max({'\t', ';', ',', '|'}, {}, [&](char each) { return merit(each, sample, offers.retailer()); });
+  const char separator =
+      std::ranges::max({'\t', ';', ',', '|'}, {}, [&](char each) { return merit(each, sample, offers.retailer()); });
   offers.notes().format = separator == '\t' ? "TSV" : "CSV";
   TableReader table(offers, "line");
   Rows rows(text, separator);

@@ -53,7 +53,8 @@ void read_json(Stream& text, OfferReader& offers) {
     offers.notes().format = "JSON";
     std::optional<std::string> pointer = retailer.items;
     if (pointer && !pointer->empty() && !pointer->starts_with('/')) pointer->insert(0, 1, '/');
-    throw_if(json::for_each_element(text.rest(), pointer, [&](json::Value value) { add(value, cat("item ", ++number)); }));
+    throw_if(
+        json::for_each_element(text.rest(), pointer, [&](json::Value value) { add(value, cat("item ", ++number)); }));
   }
   tree.finish();
   offers.notes().mapping = tree.description();

@@ -22,7 +22,8 @@ using Archive = std::shared_ptr<archive>;
 
 [[noreturn]] void fail(const Archive& source) {
   const char* message = archive_error_string(source.get());
-  throw SourceError(cat("it cannot be read, or is damaged or cut off: ", message == nullptr ? "no reason given" : tidy(message)));
+  throw SourceError(
+      cat("it cannot be read, or is damaged or cut off: ", message == nullptr ? "no reason given" : tidy(message)));
 }
 
 Archive open_archive(const std::string& path) {
@@ -72,7 +73,8 @@ xml::Read Package::open(const std::string& member) const {
     entry = next_member(source);
   }
   if (entry == nullptr) throw SourceError(member.empty() ? "it is empty" : cat("it lacks its part ", quote(member)));
-  const std::uintmax_t bytes_max = std::clamp<std::uintmax_t>(size_ * kPackingRatioMax, kAnyRatioBytes, kUnpackedBytesMax);
+  const std::uintmax_t bytes_max =
+      std::clamp<std::uintmax_t>(size_ * kPackingRatioMax, kAnyRatioBytes, kUnpackedBytesMax);
   return [source, bytes_max, total = std::uintmax_t{0}](std::span<char> out) mutable {
     const la_ssize_t count = archive_read_data(source.get(), out.data(), out.size());
     if (count < 0) fail(source);

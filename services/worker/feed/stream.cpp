@@ -34,8 +34,9 @@ class Decoder {
       const char* source = input.empty() ? "" : input.data();
       const char* const first = source;
       UErrorCode status = U_ZERO_ERROR;
-      ucnv_convertEx(to_.get(), from_.get(), &target, out.data() + out.size(), &source, first + input.size(), pivot_.data(),
-                     &pivot_source_, &pivot_target_, pivot_.data() + pivot_.size(), 0, input.empty() ? 1 : 0, &status);
+      ucnv_convertEx(to_.get(), from_.get(), &target, out.data() + out.size(), &source, first + input.size(),
+                     pivot_.data(), &pivot_source_, &pivot_target_, pivot_.data() + pivot_.size(), 0,
+                     input.empty() ? 1 : 0, &status);
       bytes_.skip(static_cast<std::size_t>(source - first));
       ended_ = input.empty() && status != U_BUFFER_OVERFLOW_ERROR;
       const std::string_view text(out.data(), target);
@@ -101,8 +102,10 @@ std::string_view Stream::line() {
   for (;;) {
     const std::string_view ahead = std::string_view(buffer_).substr(start_);
     const auto unseen = ahead.substr(length);
-    length += static_cast<std::size_t>(std::ranges::find_if(unseen, [](char c) { return c == '\n' || c == '\r'; }) - unseen.begin());
-    if (length > kRowBytesMax) throw SourceError(cat("a line is longer than the limit of ", kRowBytesMax / kMiB, " MiB"));
+    length += static_cast<std::size_t>(std::ranges::find_if(unseen, [](char c) { return c == '\n' || c == '\r'; }) -
+                                       unseen.begin());
+    if (length > kRowBytesMax)
+      throw SourceError(cat("a line is longer than the limit of ", kRowBytesMax / kMiB, " MiB"));
     if (length < ahead.size() || !fill()) break;
   }
   const std::string_view text = peek(length + 2);
@@ -118,7 +121,9 @@ Stream decode(xml::Read bytes, const std::string& encoding) {
   return text;
 }
 
-std::string decode_all(std::string_view bytes, const std::string& encoding) { return decode(read_from(bytes), encoding).rest(); }
+std::string decode_all(std::string_view bytes, const std::string& encoding) {
+  return decode(read_from(bytes), encoding).rest();
+}
 
 xml::Read read_from(std::string_view bytes) {
   return [bytes](std::span<char> out) mutable {

@@ -49,14 +49,16 @@ class Workbook {
     std::map<std::string, std::string, std::less<>> parts;
     std::string strings_part;
     for_each_named(package_, "xl/_rels/workbook.xml.rels", "Relationship", [&](xml::Node link) {
-      const std::string part = (std::filesystem::path("/xl") / link.attribute("Target")).lexically_normal().string().substr(1);
+      const std::string part =
+          (std::filesystem::path("/xl") / link.attribute("Target")).lexically_normal().string().substr(1);
       parts.emplace(link.attribute("Id"), part);
       if (link.attribute("Type").ends_with("/sharedStrings")) strings_part = part;
     });
     for_each_named(package_, "xl/workbook.xml", "sheet", [&](xml::Node sheet) {
       const auto part = parts.find(sheet.attribute("id"));
       if (part == parts.end()) return;
-      sheets_.push_back({std::string(sheet.attribute("name")), part->second, contains(sheet.attribute("state"), "idden")});
+      sheets_.push_back(
+          {std::string(sheet.attribute("name")), part->second, contains(sheet.attribute("state"), "idden")});
     });
     if (has(package_.members(), strings_part)) {
       for_each_named(package_, strings_part, "si", [&](xml::Node text) { strings_.push_back(rich_text(text)); });

@@ -22,7 +22,9 @@ class PlainPath {
     steps_ = split(std::string_view(text_).substr(start), '/');
   }
 
-  bool is_plain() const { return std::ranges::all_of(steps_, [](std::string_view step) { return is_plain_name(step) && step != ".."; }); }
+  bool is_plain() const {
+    return std::ranges::all_of(steps_, [](std::string_view step) { return is_plain_name(step) && step != ".."; });
+  }
   bool leads_to(Names names) const {
     return (from_root_ ? names.size() == steps_.size() : names.size() >= steps_.size()) &&
            std::ranges::equal(names.last(steps_.size()), steps_);
@@ -68,7 +70,8 @@ void read_xml(Stream& bytes, OfferReader& offers) {
     throw_if(xml::for_each_element(bytes.reader(), retailer.encoding, wanted, add));
   }
   if (!any) {
-    throw SourceError(cat("it has no products; set `items` to their XPath", first_path.empty() ? "" : ", perhaps " + quote(first_path)));
+    throw SourceError(cat("it has no products; set `items` to their XPath",
+                          first_path.empty() ? "" : ", perhaps " + quote(first_path)));
   }
   tree.finish();
   offers.notes().format = "XML";

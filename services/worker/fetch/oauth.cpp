@@ -19,7 +19,8 @@ ShopRequest token_request(const config::OAuthSettings& settings) {
   if (settings.basic) {
     fetch.basic_auth = cat(settings.client_id, ':', settings.client_secret);
   } else {
-    fetch.body += cat("&client_id=", http::percent_encode(settings.client_id), "&client_secret=", http::percent_encode(settings.client_secret));
+    fetch.body += cat("&client_id=", http::percent_encode(settings.client_id),
+                      "&client_secret=", http::percent_encode(settings.client_secret));
   }
   return {.fetch = std::move(fetch)};
 }

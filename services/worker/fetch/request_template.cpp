@@ -47,7 +47,8 @@ std::string as_the_shop_wants(std::string_view text, const config::RequestTempla
   wanted = tidy(wanted);
   if (request.query_length_max == 0) return wanted;
   std::size_t end = 0;
-  for (std::size_t count = 0; count < request.query_length_max && end < wanted.size(); ++count) next_character(wanted, end);
+  for (std::size_t count = 0; count < request.query_length_max && end < wanted.size(); ++count)
+    next_character(wanted, end);
   // Half a word would match nothing.
   if (end < wanted.size()) end = std::min(end, wanted.rfind(' ', end));
   return wanted.substr(0, end);
@@ -134,7 +135,8 @@ ShopQuestion::ShopQuestion(const config::RequestTemplate& request, const Query& 
 
 bool ShopQuestion::uses(std::string_view placeholder) const {
   return contains(url_, placeholder) || contains(request_.body, placeholder) ||
-         std::ranges::any_of(request_.headers, [&](const auto& header) { return contains(header.second, placeholder); });
+         std::ranges::any_of(request_.headers,
+                             [&](const auto& header) { return contains(header.second, placeholder); });
 }
 
 bool ShopQuestion::can_be_asked() const {
@@ -143,7 +145,8 @@ bool ShopQuestion::can_be_asked() const {
 }
 
 bool ShopQuestion::is_barcode_search(std::size_t offer_count) const {
-  if (gtin_.empty() || (uses("{query}") && query_.text() != gtin_) || (uses("{mpn}") && !query_.mpn.empty())) return false;
+  if (gtin_.empty() || (uses("{query}") && query_.text() != gtin_) || (uses("{mpn}") && !query_.mpn.empty()))
+    return false;
   // A search box that knows no barcodes may answer with anything, but hardly with one product.
   return uses("{gtin}") || (uses("{query}") && offer_count == 1);
 }
@@ -164,7 +167,8 @@ http::Fetch ShopQuestion::fetch(std::size_t page, std::size_t page_size, std::si
   if (request_.body.empty()) return fetch;
   const std::string content_type = content_type_of(request_);
   fetch.body = filler.fill(request_.body, syntax_of(content_type));
-  if (http::find_header(fetch.headers, "Content-Type").empty()) fetch.headers.emplace_back("Content-Type", content_type);
+  if (http::find_header(fetch.headers, "Content-Type").empty())
+    fetch.headers.emplace_back("Content-Type", content_type);
   return fetch;
 }
 

@@ -59,7 +59,8 @@ void throw_if_throttled(const http::Fetched& reply) {
 }
 
 void throw_throttled(const http::Fetched& reply) {
-  const Seconds rest(std::clamp<std::int64_t>(seconds_to_rest(reply).value_or(kUsualRest.count()), 0, kLongestRest.count()));
+  const Seconds rest(
+      std::clamp<std::int64_t>(seconds_to_rest(reply).value_or(kUsualRest.count()), 0, kLongestRest.count()));
   throw SourceError(cat("the shop asks to slow down (HTTP ", reply.status, ')'), Status::kRateLimited, rest);
 }
 
@@ -83,8 +84,10 @@ Task<http::Fetched> ShopClient::fetch_once(const ShopRequest& request, Allowance
   fetch.deadline = allowance.deadline.value_or(Clock::now() + retailer_.policy.timeout);
   if (!request.reached_from.empty()) {
     const auto known = addresses_.find(written_origin(request.reached_from));
-    const Trust trust = trust_in(fetch.url, request.reached_from, known != addresses_.end() && http::is_private_address(known->second));
-    if (!trust.gets_credentials && !fetch.body.empty()) throw SourceError("a redirect would send the request's body to another site");
+    const Trust trust =
+        trust_in(fetch.url, request.reached_from, known != addresses_.end() && http::is_private_address(known->second));
+    if (!trust.gets_credentials && !fetch.body.empty())
+      throw SourceError("a redirect would send the request's body to another site");
     if (!trust.gets_credentials) fetch.headers.clear();
     fetch.public_only = !trust.may_be_private;
   }
@@ -93,7 +96,8 @@ Task<http::Fetched> ShopClient::fetch_once(const ShopRequest& request, Allowance
   http::Fetched reply = co_await pending.result();
 
   if (reply.outcome == http::Fetched::Outcome::kTimedOut) {
-    throw SourceError(cat("no complete reply within its timeout_ms of ", retailer_.policy.timeout.count()), Status::kTimeout);
+    throw SourceError(cat("no complete reply within its timeout_ms of ", retailer_.policy.timeout.count()),
+                      Status::kTimeout);
   }
   if (reply.outcome == http::Fetched::Outcome::kFailed) throw SourceError(reply.error);
   if (request.reached_from.empty()) addresses_[written_origin(request.fetch.url)] = reply.address;

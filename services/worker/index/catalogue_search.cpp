@@ -38,7 +38,8 @@ bool advance_to(Rows& rows, std::uint32_t row) {
 
 class Catalogue::Search {
  public:
-  Search(const Catalogue& catalogue, const Query& query) : catalogue_(catalogue), query_(query), matcher_(catalogue.lexicon_, query) {}
+  Search(const Catalogue& catalogue, const Query& query)
+      : catalogue_(catalogue), query_(query), matcher_(catalogue.lexicon_, query) {}
 
   void run(Shelf& shelf) {
     const matching::Title& title = matcher_.query();
@@ -47,7 +48,8 @@ class Catalogue::Search {
     for (const TermList& terms : spellings_of(title, [&](Term term) { return !catalogue_.rows_with(term).empty(); })) {
       take_rows_with_all(terms);
     }
-    const bool any_match = std::ranges::any_of(candidates_, [](const Candidate& each) { return each.match.is_same_product(); });
+    const bool any_match =
+        std::ranges::any_of(candidates_, [](const Candidate& each) { return each.match.is_same_product(); });
     if (!query_.q.empty() && (!any_match || matcher_.is_specific())) take_rows_with_some(terms_of(title));
     shelf.truncated = shelf.truncated || truncated_;
     shortlist(std::move(candidates_), shelf);
@@ -65,9 +67,9 @@ class Catalogue::Search {
   void take_rows_with_code(std::string_view code) {
     const std::size_t before = candidates_.size();
     take_rows_with_all(terms_of_code(code));
-    const auto misses = std::ranges::stable_partition(std::span(candidates_).subspan(before), [](const Candidate& each) {
-      return each.match.verdict != matching::Verdict::kDifferent;
-    });
+    const auto misses = std::ranges::stable_partition(
+        std::span(candidates_).subspan(before),
+        [](const Candidate& each) { return each.match.verdict != matching::Verdict::kDifferent; });
     candidates_.resize(candidates_.size() - misses.size() + std::min(misses.size(), kNearMissesMax));
   }
 
@@ -81,12 +83,14 @@ class Catalogue::Search {
     for (const std::uint32_t number : lists.front()) {
       if (!std::all_of(lists.begin() + 1, lists.end(), [&](Rows& rows) { return advance_to(rows, number); })) continue;
       const Row& row = catalogue_.rows_[number];
-      Allowance& allowance = left.at(row.can_be_bought ? static_cast<std::size_t>(row.condition) + (row.is_accessory ? 4 : 0) : 8);
+      Allowance& allowance =
+          left.at(row.can_be_bought ? static_cast<std::size_t>(row.condition) + (row.is_accessory ? 4 : 0) : 8);
       if (allowance.rows == 0 || allowance.matches == 0) {
         truncated_ = true;
       } else if (seen_.insert(number).second) {
         --allowance.rows;
-        allowance.matches -= candidates_.emplace_back(judge(catalogue_.offer_at(number), matcher_)).match.is_same_product() ? 1U : 0U;
+        allowance.matches -=
+            candidates_.emplace_back(judge(catalogue_.offer_at(number), matcher_)).match.is_same_product() ? 1U : 0U;
       }
     }
   }
@@ -127,7 +131,8 @@ class Catalogue::Search {
       Candidate candidate = judge(catalogue_.offer_at(number), matcher_);
       matches += candidate.match.is_same_product() ? 1U : 0U;
       const bool is_near = share * known / static_cast<double>(lists.size()) >= kNearMissShareMin;
-      if (candidate.match.is_same_product() || (is_near && ++near_misses <= kNearMissesMax)) candidates_.push_back(std::move(candidate));
+      if (candidate.match.is_same_product() || (is_near && ++near_misses <= kNearMissesMax))
+        candidates_.push_back(std::move(candidate));
     }
     truncated_ = truncated_ || (matches == kLooseJudgedMax && weighed.size() > matches);
   }

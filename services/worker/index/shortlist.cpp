@@ -58,7 +58,8 @@ void shortlist(std::vector<Candidate> candidates, Shelf& shelf) {
   for (Candidate& candidate : candidates) {
     const matching::Match& match = candidate.match = matches[places.size()];
     const double doubt = match.is_same_product() ? 0 : -match.score.value_or(0);
-    places.push_back({tier_of(candidate), 0, match.verdict != matching::Verdict::kIdentifier, doubt, rough_cost(candidate.offer), places.size()});
+    places.push_back({tier_of(candidate), 0, match.verdict != matching::Verdict::kIdentifier, doubt,
+                      rough_cost(candidate.offer), places.size()});
   }
   std::sort(places.begin(), places.end());
   if (places.size() > kOffersPerReplyMax) {
@@ -86,7 +87,8 @@ void mark_ambiguous_barcodes(std::vector<Offer>& offers, const matching::Lexicon
   }
   for (const auto& [key, group] : groups) {
     const Offer& first = *group.front();
-    if (std::ranges::none_of(group, [&](const Offer* other) { return misuse_barcode(first, *other, lexicon); })) continue;
+    if (std::ranges::none_of(group, [&](const Offer* other) { return misuse_barcode(first, *other, lexicon); }))
+      continue;
     for (Offer* offer : group) offer->identifier_ambiguous = true;
   }
 }

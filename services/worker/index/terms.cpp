@@ -30,7 +30,8 @@ Term term_of(std::string_view run) {
 void add_runs(std::string_view text, TermList& terms) {
   const auto is_numeric = [](char c) { return is_digit(c) || c == '.'; };
   while (!text.empty()) {
-    const auto* const end = std::ranges::find_if(text, [&](char c) { return c == ' ' || is_numeric(c) != is_numeric(text.front()); });
+    const auto* const end =
+        std::ranges::find_if(text, [&](char c) { return c == ' ' || is_numeric(c) != is_numeric(text.front()); });
     const auto length = static_cast<std::size_t>(end - text.begin());
     if (length > 0) terms.push_back(term_of(text.substr(0, length)));
     text.remove_prefix(std::max<std::size_t>(length, 1));
@@ -38,11 +39,14 @@ void add_runs(std::string_view text, TermList& terms) {
 }
 
 Term measure_term(const matching::Measure& measure, double factor) {
-  const auto step = std::llround(std::log(std::clamp(measure.value * factor, 1e-9, 1e18)) / (2 * std::log(kMeasureStep)));
+  const auto step =
+      std::llround(std::log(std::clamp(measure.value * factor, 1e-9, 1e18)) / (2 * std::log(kMeasureStep)));
   return hash_of(cat(measure.dimension, '/', step));
 }
 
-bool has_synonyms(const Title& title, std::size_t token) { return title.role(token) == Role::kColour || title.role(token) == Role::kSize; }
+bool has_synonyms(const Title& title, std::size_t token) {
+  return title.role(token) == Role::kColour || title.role(token) == Role::kSize;
+}
 Term sense_term(const Title& title, std::size_t token) { return hash_of(cat('=', title.meanings[token].sense)); }
 
 TermList sorted(TermList terms) {
@@ -94,7 +98,8 @@ TermList terms_of(const Title& title) {
     if (has_synonyms(title, at)) terms.push_back(sense_term(title, at));
   }
   for (std::size_t first = 0; first < title.tokens.size(); first = title.tokens.word_end(first) + 1) {
-    if (const std::size_t last = title.tokens.word_end(first); last > first) add_runs(title.tokens.text(first, last), terms);
+    if (const std::size_t last = title.tokens.word_end(first); last > first)
+      add_runs(title.tokens.text(first, last), terms);
   }
   add_runs(title.mpn, terms);
   for (const matching::Measure& measure : title.measures) {
@@ -107,16 +112,19 @@ std::vector<TermList> spellings_of(const Title& query, const std::function<bool(
   const std::vector<Word> words = words_of(query);
   std::vector<TermList> spellings;
   const auto add = [&](TermList terms) {
-    if (!terms.empty() && std::ranges::all_of(terms, is_known) && !has(spellings, terms)) spellings.push_back(std::move(terms));
+    if (!terms.empty() && std::ranges::all_of(terms, is_known) && !has(spellings, terms))
+      spellings.push_back(std::move(terms));
   };
   add(respelled(words, 0, 0, ""));
   for (std::size_t at = 0; at < words.size() && words.size() <= kRespelledWordsMax; ++at) {
     const std::string_view text = words[at].text;
     if (text.empty()) continue;
     // "sound bar" as "soundbar", and the other way round.
-    if (at + 1 < words.size() && !words[at + 1].text.empty()) add(respelled(words, at, at + 2, cat(text, words[at + 1].text)));
+    if (at + 1 < words.size() && !words[at + 1].text.empty())
+      add(respelled(words, at, at + 2, cat(text, words[at + 1].text)));
     for (std::size_t cut = 1; cut < text.size() && text.size() <= kCompoundBytesMax; ++cut) {
-      if (is_letter(text[cut - 1]) && is_letter(text[cut])) add(respelled(words, at, at + 1, cat(text.substr(0, cut), ' ', text.substr(cut))));
+      if (is_letter(text[cut - 1]) && is_letter(text[cut]))
+        add(respelled(words, at, at + 1, cat(text.substr(0, cut), ' ', text.substr(cut))));
     }
   }
   return spellings;

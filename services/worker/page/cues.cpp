@@ -16,16 +16,17 @@ std::span<const EmbeddedFile> page_word_files();
 namespace worker {
 namespace {
 
-constexpr auto kCueNames = enum_names<Cue>("class price", "class current", "class former", "class other amount", "class aside",
-                                           "class fringe", "former", "other amount", "suggestions", "sold out", "buy", "in stock",
-                                           "search", "challenge", "needs script");
+constexpr auto kCueNames = enum_names<Cue>("class price", "class current", "class former", "class other amount",
+                                           "class aside", "class fringe", "former", "other amount", "suggestions",
+                                           "sold out", "buy", "in stock", "search", "challenge", "needs script");
 
 std::string spaced(std::string_view text) {
   const std::string folded = fold(clip(text, 8 * kKiB));
   std::string words = " ";
   for (std::size_t at = 0; at < folded.size();) {
     const char32_t character = next_character(folded, at);
-    const bool is_word = character < 0x80 ? is_alphanumeric(static_cast<char>(character)) : is_word_character(character);
+    const bool is_word =
+        character < 0x80 ? is_alphanumeric(static_cast<char>(character)) : is_word_character(character);
     const bool stands_alone = character >= 0x80 && is_unspaced(character);
     if ((!is_word || stands_alone) && !words.ends_with(' ')) words += ' ';
     if (is_word) append_character(words, character);
@@ -68,7 +69,8 @@ bool Words::show(Cue cue) const {
 
 double Words::share_in(const Words& other) const {
   const auto words = split_any(spaced_, " ");
-  const auto shared = std::ranges::count_if(words, [&](std::string_view word) { return contains(other.spaced_, cat(' ', word, ' ')); });
+  const auto shared =
+      std::ranges::count_if(words, [&](std::string_view word) { return contains(other.spaced_, cat(' ', word, ' ')); });
   return words.empty() ? 0 : static_cast<double>(shared) / static_cast<double>(words.size());
 }
 

@@ -54,10 +54,12 @@ class StateSearch {
 
  private:
   bool names_the_product(Value object) const {
-    return std::ranges::any_of(std::array{"name", "title", "productName", "productTitle", "product_name", "displayName"}, [&](const char* key) {
-      const std::string_view name = object[key].text();
-      return !name.empty() && name.size() < kTitleBytesMax && Words(name).likeness(heading_) >= kLikenessMin;
-    });
+    return std::ranges::any_of(
+        std::array{"name", "title", "productName", "productTitle", "product_name", "displayName"},
+        [&](const char* key) {
+          const std::string_view name = object[key].text();
+          return !name.empty() && name.size() < kTitleBytesMax && Words(name).likeness(heading_) >= kLikenessMin;
+        });
   }
 
   void read_price(Value product) {
@@ -66,12 +68,16 @@ class StateSearch {
     for (int depth = 0; depth < 4 && price.is(Type::kObject); ++depth) {
       const Value currency = member_named(price, {"currency", "currencycode", "pricecurrency"});
       if (Currency::parse(currency.text())) record[Field::kCurrency].text = currency.text();
-      const Value inner = member_named(price, {"currentprice", "finalprice", "saleprice", "sellingprice", "price", "prices", "pricing", "priceinfo"});
-      price = inner.present() || depth == 0 ? inner : member_named(price, {"current", "final", "now", "sale", "value", "amount"});
+      const Value inner = member_named(price, {"currentprice", "finalprice", "saleprice", "sellingprice", "price",
+                                               "prices", "pricing", "priceinfo"});
+      price = inner.present() || depth == 0
+                  ? inner
+                  : member_named(price, {"current", "final", "now", "sale", "value", "amount"});
     }
     if (!has_digit(price.text())) return;
     record[Field::kPrice] = {std::string(price.text()), Decimal::parse(price.text()).has_value()};
-    record[Field::kAvailability].text = member_named(product, {"availability", "instock", "available", "stockstatus"}).text();
+    record[Field::kAvailability].text =
+        member_named(product, {"availability", "instock", "available", "stockstatus"}).text();
     record[Field::kId].text = member_named(product, {"sku"}).text();
     found.push_back(std::move(record));
   }

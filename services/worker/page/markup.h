@@ -32,7 +32,8 @@ std::vector<json::Document> read_json_ld(const Outline& page);
 std::vector<json::Document> read_microdata(const Outline& page, const PriceContext& context);
 
 // Appends the products in schema.org's vocabulary.
-void find_products(const std::vector<json::Document>& documents, std::string_view format, std::vector<MarkedProduct>& products);
+void find_products(const std::vector<json::Document>& documents, std::string_view format,
+                   std::vector<MarkedProduct>& products);
 
 // Prices that scripts hold for a product with the name of the page's heading, the likeliest first.
 std::vector<Record> find_in_embedded_state(const Outline& page);

@@ -11,7 +11,9 @@ namespace {
 
 constexpr std::size_t kItemDepthMax = 12;
 
-bool is_item(xml::Node node) { return node.has_attribute("itemscope") || node.has_attribute("itemtype") || node.has_attribute("typeof"); }
+bool is_item(xml::Node node) {
+  return node.has_attribute("itemscope") || node.has_attribute("itemtype") || node.has_attribute("typeof");
+}
 
 // "http://schema.org/Product" and "schema:name" give their last word.
 std::string_view last_word(std::string_view name) { return trim(name.substr(name.find_last_of("/:#") + 1)); }
@@ -19,10 +21,12 @@ std::string_view last_word(std::string_view name) { return trim(name.substr(name
 std::vector<std::string_view> properties_of(xml::Node node) {
   const std::string_view rdfa = node.attribute("property");
   const bool is_open_graph = rdfa.starts_with("og:") || rdfa.starts_with("product:");
-  std::vector<std::string_view> names = split_any(node.has_attribute("itemprop") || is_open_graph ? node.attribute("itemprop") : rdfa, " ");
+  std::vector<std::string_view> names =
+      split_any(node.has_attribute("itemprop") || is_open_graph ? node.attribute("itemprop") : rdfa, " ");
   std::ranges::transform(names, names.begin(), last_word);
   // Others are not read, and one such as "description" may hold the whole page.
-  std::erase_if(names, [](std::string_view name) { return !is_plain_name(name) || is_one_of(name, {"description", "review"}); });
+  std::erase_if(
+      names, [](std::string_view name) { return !is_plain_name(name) || is_one_of(name, {"description", "review"}); });
   names.resize(std::min<std::size_t>(names.size(), 2));
   return names;
 }
@@ -50,7 +54,8 @@ class Rewriter {
 
   void write_item(xml::Node item, std::size_t depth) {
     const Outline::Box* box = page_.box_of(item);
-    out_.begin_object().key("@type").text(last_word(item.attribute(item.has_attribute("typeof") ? "typeof" : "itemtype")));
+    out_.begin_object().key("@type").text(
+        last_word(item.attribute(item.has_attribute("typeof") ? "typeof" : "itemtype")));
     out_.flag_if_set("@aside", page_.is_aside(item));
     out_.flag_if_set("@heading", box != nullptr && box->holds(page_.heading_run().value_or(SIZE_MAX)));
     write_members(out_, item, depth);

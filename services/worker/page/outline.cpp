@@ -11,9 +11,11 @@ namespace {
 constexpr std::size_t kCaptionBytesMax = 80;
 
 bool is_hidden(xml::Node element) {
-  if (is_one_of(element.name(), {"script", "style", "template", "noscript", "svg", "select", "textarea", "title"})) return true;
+  if (is_one_of(element.name(), {"script", "style", "template", "noscript", "svg", "select", "textarea", "title"}))
+    return true;
   if (element.has_attribute("hidden")) return true;
-  return element.has_attribute("style") && contains(replace_all(to_lower(element.attribute("style")), " ", ""), "display:none");
+  return element.has_attribute("style") &&
+         contains(replace_all(to_lower(element.attribute("style")), " ", ""), "display:none");
 }
 
 bool is_caption(std::string_view tag) { return is_one_of(tag, {"h2", "h3", "h4", "h5", "legend"}); }
@@ -56,7 +58,8 @@ void Outline::note_head(xml::Node element) {
   if (tag == "base") meta_.try_emplace("base", trim(element.attribute("href")));
   if (tag != "meta") return;
   for (const char* key : {"property", "name"}) {
-    if (element.has_attribute(key)) meta_.try_emplace(to_lower(element.attribute(key)), trim(element.attribute("content")));
+    if (element.has_attribute(key))
+      meta_.try_emplace(to_lower(element.attribute(key)), trim(element.attribute("content")));
   }
 }
 
@@ -116,7 +119,8 @@ const Words& Outline::class_of(const Box& box) const {
   const auto [entry, is_new] = classes_.try_emplace(&box);
   if (is_new) {
     std::string names;
-    for (const char* key : {"class", "id", "data-testid", "data-test", "data-price-type"}) names += cat(box.node.attribute(key), ' ');
+    for (const char* key : {"class", "id", "data-testid", "data-test", "data-price-type"})
+      names += cat(box.node.attribute(key), ' ');
     entry->second = Words::of_class(names);
   }
   return entry->second;
@@ -137,7 +141,8 @@ std::string_view Outline::meta(std::string_view name) const {
 
 std::string Outline::text_of(const Box& box) const {
   std::string text;
-  for (std::size_t run = box.begin; run < box.end && text.size() < 8 * kKiB; ++run) text += cat(text.empty() ? "" : " ", runs_[run].text);
+  for (std::size_t run = box.begin; run < box.end && text.size() < 8 * kKiB; ++run)
+    text += cat(text.empty() ? "" : " ", runs_[run].text);
   return text;
 }
 

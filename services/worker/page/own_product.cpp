@@ -16,7 +16,8 @@ constexpr double kLikenessSlack = 0.1;
 
 // Without scheme, host and query.
 std::string_view path_of(std::string_view url) {
-  if (const std::size_t host = url.find("//"); host != std::string::npos) url.remove_prefix(std::min(url.find('/', host + 2), url.size()));
+  if (const std::size_t host = url.find("//"); host != std::string::npos)
+    url.remove_prefix(std::min(url.find('/', host + 2), url.size()));
   return url.substr(0, url.find('#'));
 }
 
@@ -35,9 +36,11 @@ class OwnProduct {
 
     if (priced != own.end()) {
       content_.format = (*priced)->format;
-      std::erase_if(content_.records, [](const Record& record) { return record[Field::kPrice].text.empty() && !is_sold_out(record); });
+      std::erase_if(content_.records,
+                    [](const Record& record) { return record[Field::kPrice].text.empty() && !is_sold_out(record); });
       std::ranges::stable_partition(content_.records, [](const Record& record) { return !is_sold_out(record); });
-      std::ranges::stable_partition(content_.records, [](const Record& record) { return !record[Field::kPrice].text.empty(); });
+      std::ranges::stable_partition(content_.records,
+                                    [](const Record& record) { return !record[Field::kPrice].text.empty(); });
       for (Record& record : content_.records) check_against_page(record);
     } else {
       content_.records.resize(1);
@@ -50,7 +53,9 @@ class OwnProduct {
 
  private:
   Record& first() { return content_.records.front(); }
-  static bool is_sold_out(const Record& record) { return read_availability(record[Field::kAvailability].text) == Availability::kOutOfStock; }
+  static bool is_sold_out(const Record& record) {
+    return read_availability(record[Field::kAvailability].text) == Availability::kOutOfStock;
+  }
 
   std::string_view open_graph(std::string_view name) const {
     const std::string_view value = page_.meta(cat("product:", name));
@@ -63,12 +68,17 @@ class OwnProduct {
     };
     for (const MarkedProduct* other : own) {
       if (other->records.size() != 1) continue;
-      for (const Field field : {Field::kTitle, Field::kBrand, Field::kGtin, Field::kMpn, Field::kAvailability}) fill(field, other->records[0][field].text);
+      for (const Field field : {Field::kTitle, Field::kBrand, Field::kGtin, Field::kMpn, Field::kAvailability})
+        fill(field, other->records[0][field].text);
     }
     fill(Field::kTitle, page_.heading());
     fill(Field::kUrl, page_.meta("canonical"));
-    for (const auto& [field, name] : {std::pair(Field::kUrl, "url"), {Field::kImage, "image"}, {Field::kBrand, "brand"},
-          {Field::kId, "retailer_item_id"}, {Field::kCondition, "condition"}, {Field::kAvailability, "availability"}}) {
+    for (const auto& [field, name] : {std::pair(Field::kUrl, "url"),
+                                      {Field::kImage, "image"},
+                                      {Field::kBrand, "brand"},
+                                      {Field::kId, "retailer_item_id"},
+                                      {Field::kCondition, "condition"},
+                                      {Field::kAvailability, "availability"}}) {
       fill(field, open_graph(name));
     }
     if (Currency::parse(open_graph("price:currency"))) fill(Field::kCurrency, open_graph("price:currency"));
@@ -100,8 +110,10 @@ class OwnProduct {
     Cell& price = record[Field::kPrice];
     const auto amount = amount_of(price);
     // Against the vocabulary, some shops write 1.299 for more than a thousand.
-    const bool has_three_decimals = price.text.size() > 4 && price.text[price.text.size() - 4] == '.' && price.text[0] != '0';
-    if (amount && has_three_decimals && (shows(*amount * Decimal(1000), false) || (context_.currency && context_.currency->digits() == 0))) {
+    const bool has_three_decimals =
+        price.text.size() > 4 && price.text[price.text.size() - 4] == '.' && price.text[0] != '0';
+    if (amount && has_three_decimals &&
+        (shows(*amount * Decimal(1000), false) || (context_.currency && context_.currency->digits() == 0))) {
       price.text = replace_all(price.text, ".", "");
       return;
     }
@@ -155,9 +167,12 @@ class OwnProduct {
 std::vector<const MarkedProduct*> find_own_products(const Outline& page, const std::vector<MarkedProduct>& products) {
   const Words heading(page.heading());
   const Words titles(cat(page.heading(), ' ', page.title(), ' ', page.meta("og:title")));
-  const std::string_view address = path_of(page.meta("canonical").empty() ? page.meta("og:url") : page.meta("canonical"));
+  const std::string_view address =
+      path_of(page.meta("canonical").empty() ? page.meta("og:url") : page.meta("canonical"));
   const auto unlisted = [&](std::string_view format) {
-    return std::ranges::count_if(products, [&](const MarkedProduct& each) { return each.format == format && !each.is_listed && !each.is_aside; });
+    return std::ranges::count_if(products, [&](const MarkedProduct& each) {
+      return each.format == format && !each.is_listed && !each.is_aside;
+    });
   };
   std::map<std::string_view, std::ptrdiff_t> counts;
   std::vector<std::pair<double, const MarkedProduct*>> rated;
@@ -166,7 +181,8 @@ std::vector<const MarkedProduct*> find_own_products(const Outline& page, const s
     if (product.is_aside || (product.is_listed && !is_here && !product.holds_heading)) continue;
     if (!counts.contains(product.format)) counts[product.format] = unlisted(product.format);
     const Words name(product.name);
-    const bool is_alone = counts[product.format] == 1 && (name.empty() || titles.empty() || name.share_in(titles) > 0.3);
+    const bool is_alone =
+        counts[product.format] == 1 && (name.empty() || titles.empty() || name.share_in(titles) > 0.3);
     const double likeness = std::max(name.likeness(heading), is_alone ? kLikenessMin : 0);
     rated.emplace_back(is_here || product.holds_heading ? 1 : likeness, &product);
   }
@@ -175,14 +191,16 @@ std::vector<const MarkedProduct*> find_own_products(const Outline& page, const s
   std::vector<const MarkedProduct*> own;
   for (const auto& [rating, product] : rated) {
     // An offer that stands apart from its product has no name.
-    if (rating >= best || (rating >= kLikenessMin && counts[product->format] == 1) || (product->name.empty() && counts[product->format] <= 2)) {
+    if (rating >= best || (rating >= kLikenessMin && counts[product->format] == 1) ||
+        (product->name.empty() && counts[product->format] <= 2)) {
       own.push_back(product);
     }
   }
   return own;
 }
 
-PageContent read_own_product(const Outline& page, const std::vector<const MarkedProduct*>& own, const PriceContext& context) {
+PageContent read_own_product(const Outline& page, const std::vector<const MarkedProduct*>& own,
+                             const PriceContext& context) {
   return OwnProduct(page, context).read(own);
 }
 

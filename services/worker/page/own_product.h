@@ -11,6 +11,7 @@ namespace pb::worker {
 std::vector<const MarkedProduct*> find_own_products(const Outline& page, const std::vector<MarkedProduct>& products);
 
 // Takes the price from markup, OpenGraph, embedded state or what is shown, in that order.
-PageContent read_own_product(const Outline& page, const std::vector<const MarkedProduct*>& own, const PriceContext& context);
+PageContent read_own_product(const Outline& page, const std::vector<const MarkedProduct*>& own,
+                             const PriceContext& context);
 
 }  // namespace pb::worker

@@ -22,13 +22,15 @@ std::string shown_text(const Outline& page) { return cat(page.title(), ' ', page
 
 bool shows_challenge(const Outline& page, std::string_view html) {
   const std::string text = shown_text(page);
-  if (text.size() > kChallengeBytesMax) return Words(page.title()).show(Cue::kChallenge) && !Words(page.title()).show(Cue::kSearch);
+  if (text.size() > kChallengeBytesMax)
+    return Words(page.title()).show(Cue::kChallenge) && !Words(page.title()).show(Cue::kSearch);
   const auto has_any = [&](std::initializer_list<std::string_view> marks) {
     return std::ranges::any_of(marks, [&](std::string_view mark) { return contains(html, mark); });
   };
   // A search for "captcha" that finds nothing repeats the word.
   if (Words(cat(page.title(), ' ', page.heading())).show(Cue::kSearch)) return false;
-  return Words(text).show(Cue::kChallenge) || has_any({"challenge-form", "_chl_opt", "captcha-delivery", "px-captcha", "_Incapsula_"}) ||
+  return Words(text).show(Cue::kChallenge) ||
+         has_any({"challenge-form", "_chl_opt", "captcha-delivery", "px-captcha", "_Incapsula_"}) ||
          (text.size() <= kBareBytesMax && has_any({"captcha", "turnstile"}));
 }
 
@@ -73,7 +75,8 @@ class PageReader {
     const std::string& links = std::get<config::HtmlSettings>(retailer_.source).links;
     if (!links.empty() && !request_.must_be_product && content_.records.empty()) {
       content_.links.clear();
-      for (const xml::Node link : paths_[links].nodes(page_.root())) add_link(link.is_element() ? std::string(link.attribute("href")) : link.text());
+      for (const xml::Node link : paths_[links].nodes(page_.root()))
+        add_link(link.is_element() ? std::string(link.attribute("href")) : link.text());
     }
     for (Record& record : content_.records) {
       std::string& url = record[Field::kUrl].text;
@@ -134,9 +137,11 @@ class PageReader {
     find_products(microdata, "microdata", products);
     const bool says_product = request_.must_be_product || contains(page_.meta("og:type"), "product");
     const Words heading(page_.heading());
-    const bool is_search = !says_product && (heading.show(Cue::kSearch) || heading.likeness(Words(request_.query)) == 1);
+    const bool is_search =
+        !says_product && (heading.show(Cue::kSearch) || heading.likeness(Words(request_.query)) == 1);
     const auto own = find_own_products(page_, products);
-    const bool is_sure = says_product || (!own.empty() && (!is_search || (own.size() == products.size() && own.size() <= 2)));
+    const bool is_sure =
+        says_product || (!own.empty() && (!is_search || (own.size() == products.size() && own.size() <= 2)));
     if (!is_sure && (is_search || visible_availability(page_) != Availability::kOutOfStock)) {
       read_list(products);
       if (content_.records.empty() && content_.links.empty()) find_result_links();
@@ -154,12 +159,15 @@ class PageReader {
         add_link(product.url);
       } else if (content_.format.empty() || content_.format == product.format) {
         content_.format = product.format;
-        std::ranges::copy_if(product.records, std::back_inserter(content_.records), [](const Record& record) { return !record[Field::kPrice].text.empty(); });
+        std::ranges::copy_if(product.records, std::back_inserter(content_.records),
+                             [](const Record& record) { return !record[Field::kPrice].text.empty(); });
       }
     }
     // They are the same results again, in another kind of markup.
     std::erase_if(content_.links, [&](const std::string& link) {
-      return std::ranges::any_of(content_.records, [&](const Record& record) { return read_link(record[Field::kUrl].text, base_, false) == link; });
+      return std::ranges::any_of(content_.records, [&](const Record& record) {
+        return read_link(record[Field::kUrl].text, base_, false) == link;
+      });
     });
   }
 
@@ -167,7 +175,8 @@ class PageReader {
   void find_result_links() {
     const Words query(request_.query);
     const Words heading(page_.heading());
-    if (query.empty() || (query.share_in(heading) == 1 && !heading.show(Cue::kSearch) && heading.likeness(query) < 1)) return;
+    if (query.empty() || (query.share_in(heading) == 1 && !heading.show(Cue::kSearch) && heading.likeness(query) < 1))
+      return;
     for (const Outline::Box& box : page_.boxes()) {
       if (box.node.name() != "a" || box.size() == 0 || page_.runs()[box.begin].is_aside) continue;
       const Words words(page_.text_of(box));
@@ -193,9 +202,11 @@ PageContent read_page(std::string_view html, const PageRequest& request) {
   PageContent content = PageReader(page, request).read();
   if (!content.records.empty()) return content;
   if (shows_challenge(page, html)) throw SourceError("the shop answered with a challenge page", Status::kBlocked);
-  const bool is_bare = page.text_of(page.boxes().front()).size() <= (Words(page.root().text()).show(Cue::kNeedsScript) ? kBareBytesMax / 2 : 0);
+  const bool is_bare = page.text_of(page.boxes().front()).size() <=
+                       (Words(page.root().text()).show(Cue::kNeedsScript) ? kBareBytesMax / 2 : 0);
   if (content.links.empty() && is_bare && !page.scripts().empty()) {
-    throw SourceError("the page shows nothing without JavaScript, which is not run; write a worker of your own for this shop");
+    throw SourceError(
+        "the page shows nothing without JavaScript, which is not run; write a worker of your own for this shop");
   }
   return content;
 }

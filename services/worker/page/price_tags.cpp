@@ -37,11 +37,14 @@ class TagFinder {
   }
 
  private:
-  std::string text(std::size_t run) const { return run < end_ ? tidy(fold(clip(page_.runs()[run].text, kTagBytesMax + 1))) : ""; }
+  std::string text(std::size_t run) const {
+    return run < end_ ? tidy(fold(clip(page_.runs()[run].text, kTagBytesMax + 1))) : "";
+  }
 
   bool is_sign(std::string_view word) const {
     word = word.substr(0, word.find_last_not_of(".* ") + 1);
-    return !word.empty() && word.size() - trailing_currency_sign(word, context_.currency).size() <= (word.ends_with('$') ? 3U : 0U);
+    return !word.empty() &&
+           word.size() - trailing_currency_sign(word, context_.currency).size() <= (word.ends_with('$') ? 3U : 0U);
   }
 
   bool has_sign(std::string_view folded) const {
@@ -53,9 +56,10 @@ class TagFinder {
   }
 
   bool are_neighbours(std::size_t run, std::size_t other) const {
-    return other < end_ && std::ranges::any_of(page_.boxes_around(run), [&](const Outline::Box* box) {
-             return box->holds(other) && box->size() <= kTagRunsMax + 2;
-           });
+    return other < end_ &&
+           std::ranges::any_of(
+               page_.boxes_around(run),
+               [&](const Outline::Box* box) { return box->holds(other) && box->size() <= kTagRunsMax + 2; });
   }
 
   // Cents that are set apart: "42" "95", "42," "95 €", "42" "." "95", "42€" "95".
@@ -69,8 +73,11 @@ class TagFinder {
     if (cents.starts_with('.') || cents.starts_with(',')) cents.erase(0, 1);
     if (cents.starts_with("€")) cents = cat(cents.substr(3), "€");
     if (cents.size() < 2 || !all_digits(cents.substr(0, 2)) || !are_neighbours(run, next)) return;
-    if (const std::string_view rest = trim(std::string_view(cents).substr(2)); !is_one_of(rest, {"", "*"}) && !is_sign(rest)) return;
-    tag.text = cat(whole, contains(whole, ".") ? ',' : '.', cents, is_sign(tail) ? tail : "", text(tag.end) == "€" ? "€" : "");
+    if (const std::string_view rest = trim(std::string_view(cents).substr(2));
+        !is_one_of(rest, {"", "*"}) && !is_sign(rest))
+      return;
+    tag.text =
+        cat(whole, contains(whole, ".") ? ',' : '.', cents, is_sign(tail) ? tail : "", text(tag.end) == "€" ? "€" : "");
     tag.end = next + 1;
   }
 
@@ -80,7 +87,8 @@ class TagFinder {
     if (!has_sign(tag.text) && run > first_free && is_sign(text(run - 1)) && are_neighbours(run, run - 1)) {
       tag.text = cat(text(--tag.begin), ' ', tag.text);
     }
-    if (!has_sign(tag.text) && is_sign(text(tag.end)) && are_neighbours(run, tag.end)) tag.text += ' ' + text(tag.end++);
+    if (!has_sign(tag.text) && is_sign(text(tag.end)) && are_neighbours(run, tag.end))
+      tag.text += ' ' + text(tag.end++);
     tag.has_sign = has_sign(tag.text);
     return tag;
   }
@@ -88,7 +96,8 @@ class TagFinder {
   bool read_amount(PriceTag& tag) const {
     MarkEvidence unused;
     auto price = read_price(tag.text, context_, unused);
-    if (const std::size_t dash = tag.text.find('-'); !price && dash != std::string::npos && has_digit(tag.text.substr(dash))) {
+    if (const std::size_t dash = tag.text.find('-');
+        !price && dash != std::string::npos && has_digit(tag.text.substr(dash))) {
       tag.text.resize(dash);
       tag.is_lowest_of_range = true;
       price = read_price(tag.text, context_, unused);
@@ -99,29 +108,35 @@ class TagFinder {
 
   template <typename Test>
   bool any_close_box(std::size_t run, const Test& test) const {
-    return std::ranges::any_of(page_.boxes_around(run), [&](const Outline::Box* box) { return box->size() <= kTagRunsMax && test(*box); });
+    return std::ranges::any_of(page_.boxes_around(run),
+                               [&](const Outline::Box* box) { return box->size() <= kTagRunsMax && test(*box); });
   }
 
   bool has_price_class(std::size_t run) const {
-    return any_close_box(run, [&](const Outline::Box& box) { return box.size() <= 3 && page_.class_of(box).show(Cue::kPriceClass); });
+    return any_close_box(
+        run, [&](const Outline::Box& box) { return box.size() <= 3 && page_.class_of(box).show(Cue::kPriceClass); });
   }
 
   // A class counts only on an element that holds no other amount: "price has-old-price" may wrap both.
   bool holds_only(const Outline::Box& box, const PriceTag& tag) const {
     for (std::size_t run = box.begin; run < box.end; ++run) {
-      if ((run < tag.begin || run >= tag.end) && has_digit(page_.runs()[run].text) && !contains(page_.runs()[run].text, "%")) return false;
+      if ((run < tag.begin || run >= tag.end) && has_digit(page_.runs()[run].text) &&
+          !contains(page_.runs()[run].text, "%"))
+        return false;
     }
     return true;
   }
 
   bool is_former(const PriceTag& tag, std::size_t run) const {
     const auto marks = [&](const Outline::Box& box) {
-      return is_one_of(box.node.name(), {"del", "s", "strike"}) || contains(box.node.attribute("style"), "line-through") ||
-             box.node.attribute("data-a-strike") == "true" || (page_.class_of(box).show(Cue::kFormerClass) && holds_only(box, tag));
+      return is_one_of(box.node.name(), {"del", "s", "strike"}) ||
+             contains(box.node.attribute("style"), "line-through") || box.node.attribute("data-a-strike") == "true" ||
+             (page_.class_of(box).show(Cue::kFormerClass) && holds_only(box, tag));
     };
     // "Was $30, now $20" has been read as $20 already.
     const bool has_one_amount = split_any(tag.text, " ").size() <= 4;
-    return any_close_box(run, marks) || (has_one_amount && !contains(tag.text, "now") && words_around(page_, tag).show(Cue::kFormer));
+    return any_close_box(run, marks) ||
+           (has_one_amount && !contains(tag.text, "now") && words_around(page_, tag).show(Cue::kFormer));
   }
 
   const Outline& page_;
@@ -132,7 +147,8 @@ class TagFinder {
 
 }  // namespace
 
-std::vector<PriceTag> find_price_tags(const Outline& page, std::size_t begin, std::size_t end, const PriceContext& context) {
+std::vector<PriceTag> find_price_tags(const Outline& page, std::size_t begin, std::size_t end,
+                                      const PriceContext& context) {
   return TagFinder(page, begin, end, context).find(false);
 }
 
@@ -143,7 +159,8 @@ std::string price_text_of(const Outline& page, xml::Node element, const PriceCon
   if (tags.empty()) return page.text_of(*box);
   std::erase_if(tags, [](const PriceTag& tag) { return tag.is_former; });
   std::string text;
-  for (const PriceTag& tag : tags) text += cat(text.empty() ? "" : " | ", tag.is_lowest_of_range ? "from " : "", tag.text);
+  for (const PriceTag& tag : tags)
+    text += cat(text.empty() ? "" : " | ", tag.is_lowest_of_range ? "from " : "", tag.text);
   return text;
 }
 

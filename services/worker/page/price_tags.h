@@ -22,7 +22,8 @@ struct PriceTag {
 };
 
 // Those in the runs from `begin` to before `end`. A number counts if it has a currency sign or a price's class.
-std::vector<PriceTag> find_price_tags(const Outline& page, std::size_t begin, std::size_t end, const PriceContext& context);
+std::vector<PriceTag> find_price_tags(const Outline& page, std::size_t begin, std::size_t end,
+                                      const PriceContext& context);
 
 // The text of an element that holds a price, without what is struck through: 42<sup>95</sup> gives "42.95".
 std::string price_text_of(const Outline& page, xml::Node element, const PriceContext& context);

@@ -19,11 +19,13 @@ std::string normalised(std::string_view path) {
   for (std::size_t at = 0; at < path.size(); ++at) {
     unsigned char byte = 0;
     const std::string_view digits = path.substr(at + 1, 2);
-    if (path[at] == '%' && digits.size() == 2 && std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end()) {
+    if (path[at] == '%' && digits.size() == 2 &&
+        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end()) {
       plain += http::percent_encode(std::string(1, static_cast<char>(byte)));
       at += 2;
     } else {
-      plain += is_ascii(path[at]) && path[at] != ' ' ? std::string(1, path[at]) : http::percent_encode(path.substr(at, 1));
+      plain +=
+          is_ascii(path[at]) && path[at] != ' ' ? std::string(1, path[at]) : http::percent_encode(path.substr(at, 1));
     }
   }
   return plain;
@@ -61,7 +63,8 @@ Robots::Robots(std::string_view text, std::string_view client) {
     const std::string_view value = trim(line.substr(colon + 1));
     if (key == "user-agent") {
       if (std::exchange(group_has_rules, false)) group_names_client = group_names_all = false;
-      group_names_client = group_names_client || to_lower(value.substr(0, value.find_first_of("/ "))) == to_lower(client);
+      group_names_client =
+          group_names_client || to_lower(value.substr(0, value.find_first_of("/ "))) == to_lower(client);
       group_names_all = group_names_all || value == "*";
       is_named = is_named || group_names_client;
     } else if (key == "allow" || key == "disallow") {

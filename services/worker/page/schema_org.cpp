@@ -15,7 +15,9 @@ using json::Value;
 // References let a small page describe any number of offers.
 constexpr std::size_t kRecordsMax = 4 * kOffersPerReplyMax;
 
-bool is_amount(const Cell& cell) { return std::ranges::any_of(cell.text, [](char c) { return c >= '1' && c <= '9'; }); }
+bool is_amount(const Cell& cell) {
+  return std::ranges::any_of(cell.text, [](char c) { return c >= '1' && c <= '9'; });
+}
 
 void set_if_any(Cell& cell, Cell value) {
   if (!value.text.empty()) cell = std::move(value);
@@ -53,7 +55,8 @@ class ProductFinder {
     std::vector<Value> values;
     const auto add = [&](Value value) {
       const auto referred = value.size() <= 2 ? ids_.find(value["@id"].text()) : ids_.end();
-      if (value.present() && values.size() < kRecordsMax) values.push_back(referred == ids_.end() ? value : referred->second);
+      if (value.present() && values.size() < kRecordsMax)
+        values.push_back(referred == ids_.end() ? value : referred->second);
     };
     for (const Value member : object) {
       if (member.key().size() != key.size() || to_lower(member.key()) != to_lower(key)) continue;
@@ -74,7 +77,8 @@ class ProductFinder {
       for (const char* inner : {"name", "url", "contentUrl", "@value", "value", "@id"}) {
         if (value.is(Type::kObject) && value[inner].present()) value = value[inner];
       }
-      if (!trim(value.text()).empty()) return {std::string(clip(trim(value.text()), kUrlBytesMax)), value.is(Type::kNumber)};
+      if (!trim(value.text()).empty())
+        return {std::string(clip(trim(value.text()), kUrlBytesMax)), value.is(Type::kNumber)};
     }
     return {};
   }
@@ -87,7 +91,8 @@ class ProductFinder {
   bool is_offer(Value object) const { return is_a(object, "Offer") || is_a(object, "AggregateOffer"); }
   bool is_product(Value object) const {
     return is_a(object, "Product") || is_a(object, "ProductGroup") ||
-           (!all(object, "offers").empty() && !is_offer(object) && !is_a(object, "WebPage") && !is_a(object, "Organization"));
+           (!all(object, "offers").empty() && !is_offer(object) && !is_a(object, "WebPage") &&
+            !is_a(object, "Organization"));
   }
 
   // A payable price has no type but "SalePrice", is for everyone, and is not per kilogram.
@@ -95,7 +100,8 @@ class ProductFinder {
     const std::string type = text(specification, "priceType").text;
     const Value per = first(specification, "referenceQuantity");
     return (type.empty() || type.ends_with("SalePrice")) && !first(specification, "validForMemberTier").present() &&
-           is_one_of(text(per, "unitCode").text, {"", "C62", "H87", "EA"}) && !is_a(specification, "DeliveryChargeSpecification");
+           is_one_of(text(per, "unitCode").text, {"", "C62", "H87", "EA"}) &&
+           !is_a(specification, "DeliveryChargeSpecification");
   }
 
   std::string least_quantity(Value priced) const { return text(first(priced, "eligibleQuantity"), "minValue").text; }
@@ -117,13 +123,27 @@ class ProductFinder {
   }
 
   // Names arrive with entities, and some with those encoded again.
-  std::string name_of(Value thing) const { return tidy(xml::html_to_text(xml::html_to_text(text(thing, "name").text))); }
+  std::string name_of(Value thing) const {
+    return tidy(xml::html_to_text(xml::html_to_text(text(thing, "name").text)));
+  }
 
   void describe(Value thing, Record& record) const {
-    for (const auto& [field, key] : {std::pair(Field::kId, "productID"), {Field::kId, "sku"}, {Field::kMpn, "mpn"}, {Field::kBrand, "brand"},
-          {Field::kGtin, "isbn"}, {Field::kGtin, "gtin8"}, {Field::kGtin, "gtin12"}, {Field::kGtin, "gtin14"}, {Field::kGtin, "gtin13"},
-          {Field::kGtin, "gtin"}, {Field::kUrl, "url"}, {Field::kImage, "image"}, {Field::kCondition, "itemCondition"},
-          {Field::kAvailability, "availability"}, {Field::kSeller, "seller"}, {Field::kCurrency, "priceCurrency"}}) {
+    for (const auto& [field, key] : {std::pair(Field::kId, "productID"),
+                                     {Field::kId, "sku"},
+                                     {Field::kMpn, "mpn"},
+                                     {Field::kBrand, "brand"},
+                                     {Field::kGtin, "isbn"},
+                                     {Field::kGtin, "gtin8"},
+                                     {Field::kGtin, "gtin12"},
+                                     {Field::kGtin, "gtin14"},
+                                     {Field::kGtin, "gtin13"},
+                                     {Field::kGtin, "gtin"},
+                                     {Field::kUrl, "url"},
+                                     {Field::kImage, "image"},
+                                     {Field::kCondition, "itemCondition"},
+                                     {Field::kAvailability, "availability"},
+                                     {Field::kSeller, "seller"},
+                                     {Field::kCurrency, "priceCurrency"}}) {
       set_if_any(record[field], text(thing, key));
     }
     const std::string name = name_of(thing);
@@ -138,12 +158,14 @@ class ProductFinder {
       Cell cost = text(rate, "value");
       cost.numeric = Decimal::parse(cost.text).has_value();
       const std::string currency = text(rate, "currency").text;
-      if (cost.numeric && !currency.empty() && currency != record[Field::kCurrency].text) cost = {cat(cost.text, ' ', currency)};
+      if (cost.numeric && !currency.empty() && currency != record[Field::kCurrency].text)
+        cost = {cat(cost.text, ' ', currency)};
       const std::size_t before = record.shipping.size();
       for (const Value region : all(details, "shippingDestination")) {
         for (const Value country : all(region, "addressCountry")) {
           if (record.shipping.size() >= kShippingRatesMax) return;
-          record.shipping.push_back({std::string((country.is(Type::kObject) ? country["name"] : country).text()), cost});
+          record.shipping.push_back(
+              {std::string((country.is(Type::kObject) ? country["name"] : country).text()), cost});
         }
       }
       if (record.shipping.size() == before) record.shipping.push_back({"", cost});
@@ -165,7 +187,8 @@ class ProductFinder {
                           Decimal::parse(text(offer, "highPrice").text) != Decimal::parse(record[Field::kPrice].text);
     if (is_range && !record[Field::kPrice].text.empty()) record[Field::kFromPrice].text = "true";
     for (const Value step : all(offer, "priceSpecification")) {
-      if (is_payable(step) && !least_quantity(step).empty()) record.breaks.push_back({least_quantity(step), price_of(step)});
+      if (is_payable(step) && !least_quantity(step).empty())
+        record.breaks.push_back({least_quantity(step), price_of(step)});
     }
     add_shipping(offer, record);
     records.push_back(std::move(record));
@@ -179,10 +202,12 @@ class ProductFinder {
   }
 
   void add_product(Value value, Place place) {
-    const Value product = is_offer(value) && first(value, "itemOffered").is(Type::kObject) ? first(value, "itemOffered") : value;
+    const Value product =
+        is_offer(value) && first(value, "itemOffered").is(Type::kObject) ? first(value, "itemOffered") : value;
     Record shared;
     describe(product, shared);
-    if (shared[Field::kUrl].text.empty()) shared[Field::kUrl] = text(product, is_a(product, "ListItem") ? "item" : "@linked");
+    if (shared[Field::kUrl].text.empty())
+      shared[Field::kUrl] = text(product, is_a(product, "ListItem") ? "item" : "@linked");
     MarkedProduct found{.name = shared[Field::kTitle].text,
                         .url = shared[Field::kUrl].text,
                         .format = format_,
@@ -213,7 +238,8 @@ bool MarkedProduct::has_price() const {
   return std::ranges::any_of(records, [](const Record& record) { return !record[Field::kPrice].text.empty(); });
 }
 
-void find_products(const std::vector<json::Document>& documents, std::string_view format, std::vector<MarkedProduct>& products) {
+void find_products(const std::vector<json::Document>& documents, std::string_view format,
+                   std::vector<MarkedProduct>& products) {
   ProductFinder finder(format, products);
   for (const json::Document& document : documents) finder.note_ids(document.root());
   for (const json::Document& document : documents) finder.search(document.root(), {});

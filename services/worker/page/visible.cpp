@@ -30,7 +30,8 @@ bool is_card(const Box& box) {
   box.node.walk([&](xml::Node node) {
     if (!leads_elsewhere(node)) return !found;
     node.walk([&](xml::Node inner) { return !(found = found || inner.name() == "img"); });
-    found = found || is_one_of(node.parent().name(), {"h2", "h3", "h4"}) || (box.size() <= 3 && box.node.name() == "li");
+    found =
+        found || is_one_of(node.parent().name(), {"h2", "h3", "h4"}) || (box.size() <= 3 && box.node.name() == "li");
     return false;
   });
   return found;
@@ -47,15 +48,17 @@ double merit_of_surroundings(const Outline& page, const PriceTag& tag) {
     const Words& names = page.class_of(*box);
     if (box->size() <= kCloseRunsMax) {
       price_class = price_class || names.show(Cue::kPriceClass);
-      current_class = current_class || (box->size() <= 4 && names.show(Cue::kCurrentClass)) || box->node.name() == "ins";
+      current_class =
+          current_class || (box->size() <= 4 && names.show(Cue::kCurrentClass)) || box->node.name() == "ins";
       other_amount = other_amount || (box->size() <= 4 && names.show(Cue::kOtherAmountClass));
     }
     fringe = fringe || names.show(Cue::kFringeClass) || is_one_of(box->node.name(), {"nav", "footer", "label"});
     elsewhere = elsewhere || leads_elsewhere(box->node) || (box->size() <= kCardRunsMax && is_card(*box));
   }
   const auto weigh = [](bool holds, double weight) { return holds ? weight : 0; };
-  return weigh(price_class, 2) + weigh(price_class && current_class, 1) + weigh(tag.has_sign, 1.5) - weigh(other_amount, 5) -
-         weigh(fringe, 2.5) - weigh(elsewhere, 4) - weigh(split_any(tag.text, " ").size() > 4, 2.5);
+  return weigh(price_class, 2) + weigh(price_class && current_class, 1) + weigh(tag.has_sign, 1.5) -
+         weigh(other_amount, 5) - weigh(fringe, 2.5) - weigh(elsewhere, 4) -
+         weigh(split_any(tag.text, " ").size() > 4, 2.5);
 }
 
 double merit_of(const Outline& page, const PriceTag& tag) {
@@ -76,13 +79,15 @@ std::optional<PriceTag> choose_visible_price(const Outline& page, const std::vec
   std::ranges::stable_sort(weighed, std::greater<>(), [](const auto& each) { return each.first; });
   if (weighed.empty() || weighed.front().first < kMeritMin) return std::nullopt;
   const auto [merit, best] = weighed.front();
-  const auto rival = std::ranges::find_if(weighed, [amount = best->amount](const auto& each) { return each.second->amount != amount; });
+  const auto rival = std::ranges::find_if(
+      weighed, [amount = best->amount](const auto& each) { return each.second->amount != amount; });
   if (rival == weighed.end()) return *best;
   // Of two prices side by side that look alike, the page's styles strike out the higher.
   const PriceTag& other = *rival->second;
   const bool side_by_side = other.begin == best->end || other.end == best->begin;
   if (side_by_side && merit - rival->first < 1) {
-    const auto& [low, high] = std::minmax(*best, other, [](const PriceTag& a, const PriceTag& b) { return a.amount < b.amount; });
+    const auto& [low, high] =
+        std::minmax(*best, other, [](const PriceTag& a, const PriceTag& b) { return a.amount < b.amount; });
     return low.amount * Decimal(4) > high.amount ? low : *best;
   }
   return merit - rival->first < kDoubtMargin && merit < 0 ? std::nullopt : std::optional(*best);

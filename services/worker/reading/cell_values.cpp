@@ -36,7 +36,8 @@ std::optional<std::int64_t> read_count(const Cell& cell) {
     return number ? number->to_integer() : std::nullopt;
   }
   std::string_view rest = trim(cell.text);
-  if (!has_digit(rest)) return !name_key(rest).empty() && counts_pieces(rest) ? std::optional<std::int64_t>(1) : std::nullopt;
+  if (!has_digit(rest))
+    return !name_key(rest).empty() && counts_pieces(rest) ? std::optional<std::int64_t>(1) : std::nullopt;
   const auto count = take_count(rest);
   return counts_pieces(rest) ? count : std::nullopt;
 }
@@ -56,7 +57,8 @@ std::optional<std::string> read_barcode(std::string_view text) {
 std::string read_link(std::string_view text, const std::string& base_url, bool may_be_list) {
   text = trim(text);
   if (may_be_list) {
-    for (const std::string_view separator : {", ", ",http", ";http", "; ", "|"}) text = text.substr(0, text.find(separator));
+    for (const std::string_view separator : {", ", ",http", ";http", "; ", "|"})
+      text = text.substr(0, text.find(separator));
   }
   if (text.empty() || text.size() > kUrlBytesMax) return {};
   const bool is_clean = std::ranges::all_of(text, [](char c) { return c > ' ' && c < 0x7F; });
@@ -101,8 +103,8 @@ bool read_supply(const Cell& availability, const Cell& stock, Offer& offer) {
 
 bool means_free(std::string_view text) {
   return !has_digit(text) &&
-         is_one_of(name_key(text), {"free", "freeshipping", "freedelivery", "included", "kostenlos", "versandkostenfrei",
-                                    "frei", "gratis", "gratuit", "gratuite", "offert", "包邮"});
+         is_one_of(name_key(text), {"free", "freeshipping", "freedelivery", "included", "kostenlos",
+                                    "versandkostenfrei", "frei", "gratis", "gratuit", "gratuite", "offert", "包邮"});
 }
 
 bool means_nothing(std::string_view text) {

@@ -38,7 +38,9 @@ class Converter {
   void reject(std::string reason) {
     if (rejection_.empty()) rejection_ = std::move(reason);
   }
-  void drop(Field field, std::string_view why) { warnings_.push_back(cat("dropped the ", kFieldNames[field], ": ", why)); }
+  void drop(Field field, std::string_view why) {
+    warnings_.push_back(cat("dropped the ", kFieldNames[field], ": ", why));
+  }
 
   std::string name(Field field, std::size_t bytes_max) {
     if (text(field).empty()) return {};
@@ -118,7 +120,8 @@ class Converter {
   Result<Decimal> unit_price(const Cell& cell) {
     const auto price = written(cell);
     if (!price) return price.error();
-    if (offer_.price && price->money.currency != offer_.currency) return Error{quote(cell.text) + " is in another currency"};
+    if (offer_.price && price->money.currency != offer_.currency)
+      return Error{quote(cell.text) + " is in another currency"};
     Decimal amount = price->money.amount.shifted(static_cast<int>(minor_digits_));
     if (per_ > 1) amount = amount.divided_by(Decimal(per_), kShareDecimals);
     if (amount.is_zero()) return Error{quote(cell.text) + " is zero"};
@@ -134,7 +137,8 @@ class Converter {
       offer_.price = *price;
     }
     read_breaks();
-    if (!offer_.price && offer_.breaks.empty()) return reject(warnings_.empty() ? "no price" : "no price; " + warnings_.back());
+    if (!offer_.price && offer_.breaks.empty())
+      return reject(warnings_.empty() ? "no price" : "no price; " + warnings_.back());
     if (!offer_.price) {
       offer_.price = offer_.breaks.front().price;
       offer_.min_order = std::max(offer_.min_order, offer_.breaks.front().from_quantity);
@@ -160,7 +164,8 @@ class Converter {
     const std::int64_t from = read_count({step.key}).value_or(0);
     const auto price = unit_price(step.price);
     if (!price || from < 1 || from > kQuantityMax) {
-      warnings_.push_back("dropped a price break: " + (price ? quote(step.key) + " is not a quantity" : price.error().message));
+      warnings_.push_back("dropped a price break: " +
+                          (price ? quote(step.key) + " is not a quantity" : price.error().message));
       return;
     }
     offer_.breaks.push_back({from, *price});
@@ -207,7 +212,8 @@ class Converter {
 
 }  // namespace
 
-Converted convert(const Record& record, const PriceContext& context, const std::string& base_url, MarkEvidence& evidence) {
+Converted convert(const Record& record, const PriceContext& context, const std::string& base_url,
+                  MarkEvidence& evidence) {
   return Converter(record, context, evidence).run(base_url);
 }
 

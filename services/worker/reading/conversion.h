@@ -18,6 +18,7 @@ struct Converted {
 };
 
 // Understands one record. Its id may still be empty. `base_url` is what relative links start from.
-Converted convert(const Record& record, const PriceContext& context, const std::string& base_url, MarkEvidence& evidence);
+Converted convert(const Record& record, const PriceContext& context, const std::string& base_url,
+                  MarkEvidence& evidence);
 
 }  // namespace pb::worker

@@ -35,7 +35,8 @@ Cell cell_of(Value value) {
 
 Value JsonItem::find(std::string_view path) const {
   if (!path.empty() && path.front() != '/') {
-    for (const auto& [prefix, start] : {std::pair<std::string_view, Value>("item:", item_), {"variant:", variant_}, {"reply:", reply_}}) {
+    for (const auto& [prefix, start] :
+         {std::pair<std::string_view, Value>("item:", item_), {"variant:", variant_}, {"reply:", reply_}}) {
       if (path.starts_with(prefix)) return start.at(path.substr(prefix.size()));
     }
     // A feed's `fields` may give a member's bare name.
@@ -75,7 +76,8 @@ std::vector<Column> JsonItem::columns() const {
   std::vector<Column> columns;
   const auto add = [&](std::string_view name, std::string path) {
     const bool is_new = std::ranges::find(columns, path, &Column::path) == columns.end();
-    if (is_new && columns.size() < kColumnsMax) columns.push_back({std::string(clip(name, kNameBytesMax)), std::move(path)});
+    if (is_new && columns.size() < kColumnsMax)
+      columns.push_back({std::string(clip(name, kNameBytesMax)), std::move(path)});
   };
   for (const Value object : {variant_, item_}) {
     if (!object.is(Type::kObject)) continue;
@@ -94,7 +96,8 @@ std::vector<Column> JsonItem::columns() const {
 std::uint64_t JsonItem::shape() const {
   std::uint64_t shape = 0;
   for (const Value object : {variant_, item_}) {
-    for (const Value member : object) shape = shape * 31 + stable_hash(member.key()) + (member.is(Type::kObject) ? 1 : 0);
+    for (const Value member : object)
+      shape = shape * 31 + stable_hash(member.key()) + (member.is(Type::kObject) ? 1 : 0);
   }
   return shape;
 }

@@ -26,7 +26,8 @@ KnownFormat read_format(const EmbeddedFile& file) {
   for (const config::Setting& column : section["aliases"].members()) {
     for (const std::string& alias : column.texts()) format.aliases[name_key(alias)] = name_key(column.key());
   }
-  for (const config::Setting& key : section["parent_keys"].items()) format.parent_keys.push_back(config::read_rule(key, kSyntax));
+  for (const config::Setting& key : section["parent_keys"].items())
+    format.parent_keys.push_back(config::read_rule(key, kSyntax));
   if (section["parent"].present()) format.parent = config::read_rule(section["parent"], kSyntax);
   section.finish();
   return format;
@@ -50,7 +51,8 @@ const KnownFormat* find_known_format(const std::vector<std::string>& header) {
     std::vector<std::string> keys;
     keys.reserve(header.size());
     for (const std::string& column : header) keys.push_back(format.key_of(column));
-    if (std::ranges::all_of(format.signs, [&](const std::string& sign) { return has(keys, name_key(sign)); })) return &format;
+    if (std::ranges::all_of(format.signs, [&](const std::string& sign) { return has(keys, name_key(sign)); }))
+      return &format;
   }
   return nullptr;
 }

@@ -55,8 +55,14 @@ Layout::Layout(config::Mapping mapping, const std::vector<Column>& columns, cons
   for (const Field field : kFields) {
     if (field != Field::kPrice && field != Field::kShipping) take(field, usual_names(field), spare);
   }
-  static const std::vector<std::string> last_resorts = {
-      "productdescription", "itemdescription", "description", "beschreibung", "descripcion", "item", "artikel", "article"};
+  static const std::vector<std::string> last_resorts = {"productdescription",
+                                                        "itemdescription",
+                                                        "description",
+                                                        "beschreibung",
+                                                        "descripcion",
+                                                        "item",
+                                                        "artikel",
+                                                        "article"};
   if (options.description_may_be_title) take(Field::kTitle, last_resorts, spare);
   if (!mapping_.covers(Field::kPrice)) choose_price(spare, options);
 }
@@ -102,14 +108,16 @@ void Layout::choose_price(const std::vector<Column>& spare, const Options& optio
   if (prices.size() != 1) return;
   const auto& [column, heading] = prices.front();
   mapping_.rules[Field::kPrice] = Rule{.text = column.path};
-  for (const auto& [field, text] : {std::pair(Field::kCurrency, heading.currency_sign), {Field::kPricePer, heading.per}}) {
+  for (const auto& [field, text] :
+       {std::pair(Field::kCurrency, heading.currency_sign), {Field::kPricePer, heading.per}}) {
     if (!text.empty() && !mapping_.covers(field)) mapping_.rules[field] = Rule{Rule::Kind::kConstant, text};
   }
 }
 
 std::string Layout::complaint(const std::vector<Column>& columns) const {
   const std::string_view field = has_title() ? "price" : "title";
-  return cat("no column gives the ", field, "; name one with `fields.", field, "`. The columns are ", list_names(columns));
+  return cat("no column gives the ", field, "; name one with `fields.", field, "`. The columns are ",
+             list_names(columns));
 }
 
 void Layout::fill(const Item& item, Record& record) const {
@@ -123,7 +131,8 @@ void Layout::fill(const Item& item, Record& record) const {
   }
   record.breaks.clear();
   record.shipping.clear();
-  for (const auto& [quantity, rule] : mapping_.break_columns) record.breaks.push_back({cat(quantity), evaluate(rule, item)});
+  for (const auto& [quantity, rule] : mapping_.break_columns)
+    record.breaks.push_back({cat(quantity), evaluate(rule, item)});
   if (mapping_.break_list) read_list(*mapping_.break_list, item, record.breaks);
   if (mapping_.shipping_list) read_list(*mapping_.shipping_list, item, record.shipping);
   for (const Column& column : shipping_) item.read_shipping(column, record);
@@ -137,7 +146,8 @@ std::vector<std::pair<std::string, std::string>> Layout::describe() const {
   for (const Field field : kFields) {
     if (const auto& rule = mapping_.rules[field]) lines.emplace_back(kFieldNames[field], describe_rule(*rule));
   }
-  for (const auto& [quantity, rule] : mapping_.break_columns) lines.emplace_back(cat("price from ", quantity), describe_rule(rule));
+  for (const auto& [quantity, rule] : mapping_.break_columns)
+    lines.emplace_back(cat("price from ", quantity), describe_rule(rule));
   if (mapping_.break_list) lines.emplace_back("price_breaks", mapping_.break_list->list);
   if (mapping_.shipping_list) lines.emplace_back("shipping", mapping_.shipping_list->list);
   for (const Column& column : shipping_) lines.emplace_back("shipping", column.path);

@@ -50,7 +50,8 @@ void OfferReader::release_waiting() {
   if (waiting_.empty()) return;
   context_.decimal_mark = evidence_.decimal_mark();
   MarkEvidence counted_before;
-  for (const Record& record : std::exchange(waiting_, {})) deliver(record, convert(record, context_, base_url_, counted_before));
+  for (const Record& record : std::exchange(waiting_, {}))
+    deliver(record, convert(record, context_, base_url_, counted_before));
 }
 
 void OfferReader::deliver(const Record& record, Converted converted) {
@@ -68,8 +69,8 @@ void OfferReader::make_id_unique(Offer& offer) {
   if (offer.id.empty()) {
     // Nothing that changes from one copy to the next, as price, stock and a link's tracking do, goes into it.
     const std::string_view page = std::string_view(offer.url).substr(0, offer.url.find('?'));
-    offer.id = to_hex(stable_hash(cat(offer.title, '\n', offer.brand, '\n', offer.gtin, '\n', offer.mpn, '\n', page, '\n',
-                                      offer.seller, '\n', offer.pack_size.value_or(1), '\n',
+    offer.id = to_hex(stable_hash(cat(offer.title, '\n', offer.brand, '\n', offer.gtin, '\n', offer.mpn, '\n', page,
+                                      '\n', offer.seller, '\n', offer.pack_size.value_or(1), '\n',
                                       kConditionNames[offer.condition.value_or(Condition::kNew)])));
   }
   for (std::uint32_t seen = ++ids_[stable_hash(offer.id)]; seen > 1; seen = ++ids_[stable_hash(offer.id)]) {

@@ -54,20 +54,25 @@ class TableReader::Header {
     closeness += layout.has_title() != retailer.mapping.covers(Field::kTitle) && closeness > 1 ? kColumnsMax : 0;
   }
 
-  bool fits() const { return lacking_.empty() && layout.has_title() && (layout.has_price() || !layout.doubt().empty()); }
+  bool fits() const {
+    return lacking_.empty() && layout.has_title() && (layout.has_price() || !layout.doubt().empty());
+  }
 
   std::string complaint() const {
     if (lacking_.empty()) return layout.complaint(columns());
     std::vector<std::string> quoted;
     for (const Column& column : columns()) quoted.push_back(quote(column.name));
-    return cat("`fields` names the column ", quote(lacking_.front()), ", which is missing. The columns are ", join(quoted, ", "));
+    return cat("`fields` names the column ", quote(lacking_.front()), ", which is missing. The columns are ",
+               join(quoted, ", "));
   }
 
   // The number of names if there is no such column. "Price $" and "Price €" differ only in what a key leaves out.
   std::size_t position(std::string_view path) const {
     if (path.starts_with(kParentPrefix)) path.remove_prefix(kParentPrefix.size());
     auto found = std::ranges::find(names, path);
-    const auto key_of = [&](std::string_view name) { return format != nullptr ? format->key_of(name) : name_key(name); };
+    const auto key_of = [&](std::string_view name) {
+      return format != nullptr ? format->key_of(name) : name_key(name);
+    };
     if (found == names.end()) found = std::ranges::find(names, fold(path), fold);
     if (found == names.end() && !key_of(path).empty()) found = std::ranges::find(names, key_of(path), key_of);
     return static_cast<std::size_t>(found - names.begin());
@@ -114,7 +119,8 @@ class TableReader::Body final : public Item {
       const std::size_t position = number ? static_cast<std::size_t>(*number - 1) : header_.position(path);
       known = positions_.emplace(path, position < header_.names.size() ? position : SIZE_MAX).first;
     }
-    if (!path.starts_with(kParentPrefix)) return known->second < row_->cells.size() ? unguarded(row_->cells[known->second]) : Cell{};
+    if (!path.starts_with(kParentPrefix))
+      return known->second < row_->cells.size() ? unguarded(row_->cells[known->second]) : Cell{};
     const auto slot = static_cast<std::size_t>(std::ranges::find(inherited_, known->second) - inherited_.begin());
     return parent_ != nullptr && slot < parent_->size() ? Cell{(*parent_)[slot]} : Cell{};
   }
@@ -124,8 +130,9 @@ class TableReader::Body final : public Item {
     all_full_ = all_full_ && row.cells.size() >= width_;
     const auto surplus = std::span(row.cells).subspan(std::min(width_, row.cells.size()));
     if (std::ranges::any_of(surplus, [](const Cell& cell) { return !trim(cell.text).empty(); })) {
-      offers_.notes().rejected.add(cat(unit_, ' ', row.number), cat("it has ", row.cells.size(), " cells and the header ", width_,
-                                                                 "; a value that holds the separator needs quotation marks"));
+      offers_.notes().rejected.add(cat(unit_, ' ', row.number),
+                                   cat("it has ", row.cells.size(), " cells and the header ", width_,
+                                       "; a value that holds the separator needs quotation marks"));
       return;
     }
     row_ = &row;
@@ -155,7 +162,8 @@ class TableReader::Body final : public Item {
       const std::string key = evaluate(rule, *this).text;
       if (key.empty() || parents_.contains(key)) continue;
       std::vector<std::string>& values = parents_[key];
-      for (const std::size_t at : inherited_) values.push_back(at < row_->cells.size() ? unguarded(row_->cells[at]).text : "");
+      for (const std::size_t at : inherited_)
+        values.push_back(at < row_->cells.size() ? unguarded(row_->cells[at]).text : "");
     }
   }
 
@@ -172,7 +180,8 @@ class TableReader::Body final : public Item {
     header_.layout.fill(*this, record_);
     record_.where = cat(unit_, ' ', row_->number);
     const std::string& title = record_[Field::kTitle].text;
-    if (title.size() < 16 && is_one_of(name_key(title), {"total", "subtotal", "grandtotal", "sum", "summe", "gesamt"})) {
+    if (title.size() < 16 &&
+        is_one_of(name_key(title), {"total", "subtotal", "grandtotal", "sum", "summe", "gesamt"})) {
       offers_.notes().rejected.add(record_.where, "it is a total, not a product");
       return;
     }

@@ -15,7 +15,8 @@ const Layout& TreeReader::layout_of(const TreeItem& item) {
   if (const auto known = layouts_.find(shape); known != layouts_.end()) return known->second;
   if (layouts_.size() == kLayoutsKeptMax) layouts_.clear();
   const std::vector<Column> columns = item.columns();
-  const Layout& layout = layouts_.try_emplace(shape, retailer_.mapping, columns, Layout::Options{retailer_.terms.currency}).first->second;
+  const Layout& layout =
+      layouts_.try_emplace(shape, retailer_.mapping, columns, Layout::Options{retailer_.terms.currency}).first->second;
   const bool is_complete = layout.has_title() && layout.has_price();
   any_complete_ = any_complete_ || is_complete;
   if (!is_complete && complaint_.empty()) complaint_ = layout.complaint(columns);

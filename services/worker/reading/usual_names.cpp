@@ -13,7 +13,8 @@ namespace {
 // Each row is "field = other names".
 constexpr std::string_view kUsualNames =
     "id = offer id, sku, product id, item id, article number, article no, item number, item no, item code,"
-    "  product code, product number, stock code, code, artikelnummer, artikel nr, art nr, reference, ref, referencia, 货号;"
+    "  product code, product number, stock code, code, artikelnummer, artikel nr, art nr, reference, ref, referencia, "
+    "货号;"
     "title = product name, product title, item name, item title, name, article name, produktname, artikelname,"
     "  artikelbezeichnung, bezeichnung, titel, designation, nom du produit, nom, libelle, nombre, nome, naam, nazwa,"
     "  商品名称, 名称, 品名, наименование, название, product, produkt, produit, producto, prodotto;"
@@ -28,9 +29,12 @@ constexpr std::string_view kUsualNames =
     "currency = currency code, price currency, währung, devise, moneda, valuta, 货币;"
     "price_per = price unit, preiseinheit;"
     "sale_price = angebotspreis, aktionspreis;"
-    "availability = in stock, stock status, available, is in stock, verfügbarkeit, lieferbar, disponibilite, disponibilidad;"
-    "stock = stock quantity, stock qty, stock level, quantity in stock, qty in stock, quantity available, qty available,"
-    "  available quantity, inventory, inventory quantity, on hand, qty on hand, lagerbestand, bestand, existencias, 库存,"
+    "availability = in stock, stock status, available, is in stock, verfügbarkeit, lieferbar, disponibilite, "
+    "disponibilidad;"
+    "stock = stock quantity, stock qty, stock level, quantity in stock, qty in stock, quantity available, qty "
+    "available,"
+    "  available quantity, inventory, inventory quantity, on hand, qty on hand, lagerbestand, bestand, existencias, "
+    "库存,"
     "  qty, quantity;"
     "condition = item condition, zustand, etat;"
     "pack_size = multipack, pack qty, pack quantity, units per pack, vpe;"
@@ -38,7 +42,8 @@ constexpr std::string_view kUsualNames =
     "  minimum order quantity, minimum quantity, mindestmenge, mindestbestellmenge;"
     "order_multiple = multiple, order increment";
 
-constexpr std::string_view kPriceWords = "price preis prix precio prezzo prijs preco cena цена 价格 单价 售价 cost rrp msrp uvp";
+constexpr std::string_view kPriceWords =
+    "price preis prix precio prezzo prijs preco cena цена 价格 单价 售价 cost rrp msrp uvp";
 constexpr std::string_view kPriceNames = "pris net netto gross brutto vk ek pvp tarif retail wholesale";
 // A column with one of these says something about a price, and is none.
 constexpr std::string_view kAboutWords =
@@ -78,8 +83,9 @@ std::span<const std::string> usual_names(Field field) {
 bool names_shipping(std::string_view name) {
   const std::string key = name_key(name.substr(0, name.find('(')));
   if (key.starts_with("deliverycosts")) return !contains(key, "pickup");
-  return is_one_of(key, {"shipping", "shippingcost", "shippingcosts", "shippingprice", "shippingfee", "deliverycost",
-                         "deliveryprice", "deliverycharge", "postage", "versandkosten", "fraisdeport", "gastosdeenvio"});
+  return is_one_of(key,
+                   {"shipping", "shippingcost", "shippingcosts", "shippingprice", "shippingfee", "deliverycost",
+                    "deliveryprice", "deliverycharge", "postage", "versandkosten", "fraisdeport", "gastosdeenvio"});
 }
 
 std::optional<PriceHeading> read_price_heading(std::string_view name, std::optional<Currency> expected) {

@@ -22,7 +22,8 @@ Cell cell_of(std::string_view text) { return {std::string(trim(text))}; }
 
 const xml::Path& PathCache::operator[](std::string_view expression) {
   const auto known = paths_.find(expression);
-  return known != paths_.end() ? known->second : paths_.emplace(expression, or_throw(xml::Path::compile(expression))).first->second;
+  return known != paths_.end() ? known->second
+                               : paths_.emplace(expression, or_throw(xml::Path::compile(expression))).first->second;
 }
 
 Cell XmlItem::at(std::string_view path) const {
@@ -31,7 +32,8 @@ Cell XmlItem::at(std::string_view path) const {
   for (xml::Node child = element_.first_child(); child; child = child.next_sibling()) {
     if (child.name() != path) continue;
     Cell cell = cell_of(child.text());
-    if (cell.text.empty() && is_one_of(child.attribute("rel"), {"", "alternate"})) cell = cell_of(child.attribute("href"));
+    if (cell.text.empty() && is_one_of(child.attribute("rel"), {"", "alternate"}))
+      cell = cell_of(child.attribute("href"));
     if (!cell.text.empty()) return cell;
   }
   return {};
@@ -62,7 +64,8 @@ std::vector<Column> XmlItem::columns() const {
   };
   for (const xml::Node child : element_.elements()) {
     add(child.name(), std::string(child.name()));
-    if (to_lower(child.name()) == "price" && child.has_attribute("currency")) add("currency", cat(child.name(), "/@currency"));
+    if (to_lower(child.name()) == "price" && child.has_attribute("currency"))
+      add("currency", cat(child.name(), "/@currency"));
   }
   for (const xml::Node attribute : element_.attributes()) add(attribute.name(), cat('@', attribute.name()));
   return columns;

@@ -7,7 +7,8 @@ namespace {
 
 // Searching and parsing need only cores. A statement or a refresh holds its thread for as long as it waits.
 ThreadPool::Options pool_for(const config::Config& settings) {
-  ThreadPool::Options options{.min_threads = 0, .max_threads = 2 * std::size_t{std::max(std::thread::hardware_concurrency(), 1U)}};
+  ThreadPool::Options options{.min_threads = 0,
+                              .max_threads = 2 * std::size_t{std::max(std::thread::hardware_concurrency(), 1U)}};
   for (const std::string& name : settings.running) {
     const config::Retailer& retailer = settings.retailer(name);
     const auto* html = std::get_if<config::HtmlSettings>(&retailer.source);
@@ -20,7 +21,8 @@ ThreadPool::Options pool_for(const config::Config& settings) {
 }  // namespace
 
 Environment::Environment(const config::Config& settings) : pool_(pool_for(settings)) {
-  for (const config::Datasource& datasource : settings.datasources) datasources_.try_emplace(datasource.name, datasource);
+  for (const config::Datasource& datasource : settings.datasources)
+    datasources_.try_emplace(datasource.name, datasource);
 }
 
 Task<bool> Environment::run_blocking(const Work& work, TimePoint due) {
@@ -36,7 +38,9 @@ Task<bool> Environment::run_blocking(const Work& work, TimePoint due) {
     }
     loop_.post([end, error = std::move(error)] { end(error); });
   };
-  const auto reject = [end] { end(std::make_exception_ptr(SourceError("the worker's threads are all busy", Status::kOverloaded))); };
+  const auto reject = [end] {
+    end(std::make_exception_ptr(SourceError("the worker's threads are all busy", Status::kOverloaded)));
+  };
   pool_.submit({.run = run, .reject = reject, .cancel = [flag = *cancelled] { *flag = true; }, .due = due});
   const std::exception_ptr error = co_await ended.result();
   at_work_.erase(cancelled);

@@ -22,7 +22,9 @@ class Download {
   Download& operator=(const Download&) = delete;
   ~Download() { std::fclose(file_); }
 
-  bool write(std::string_view piece) { return std::fwrite(piece.data(), 1, piece.size(), file_) == piece.size() && std::fflush(file_) == 0; }
+  bool write(std::string_view piece) {
+    return std::fwrite(piece.data(), 1, piece.size(), file_) == piece.size() && std::fflush(file_) == 0;
+  }
   std::string path() const { return cat("/proc/self/fd/", fileno(file_)); }
 
  private:
@@ -30,7 +32,7 @@ class Download {
 };
 
 UtcTime modified_at(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return stat(path.c_str(), &status) == 0 ? std::min(UtcTime(Seconds(status.st_mtime)), utc_now()) : utc_now();
 }
 

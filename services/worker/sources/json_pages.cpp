@@ -14,7 +14,9 @@ namespace {
 using json::Type;
 using json::Value;
 
-bool lists_objects(Value value) { return value.is(Type::kArray) && (value.empty() || (*value.begin()).is(Type::kObject)); }
+bool lists_objects(Value value) {
+  return value.is(Type::kArray) && (value.empty() || (*value.begin()).is(Type::kObject));
+}
 
 // An object is one item, unless it holds nothing but items under their keys.
 bool is_one_item(Value value) {
@@ -70,19 +72,22 @@ JsonPages::Page JsonPages::add(const http::Fetched& reply, TreeReader& tree) {
   throw_if_throttled(reply);
   if (reply.status == 204) return {};
   const bool is_plain_utf8 = retailer_.encoding.empty() && !reply.body.starts_with("\xEF\xBB\xBF");
-  const auto document = is_plain_utf8 ? json::parse(reply.body) : json::parse(decode_all(reply.body, retailer_.encoding));
+  const auto document =
+      is_plain_utf8 ? json::parse(reply.body) : json::parse(decode_all(reply.body, retailer_.encoding));
   if (!document) throw_unreadable(reply, document.error());
   const Value root = document->root();
   const JsonItem whole(root, root);
   if (any_holds(settings_.throttled, whole)) throw_throttled(reply);
 
   Page page{.complaint = complaint_in(root)};
-  if (!is_success(reply)) throw SourceError(cat("HTTP ", reply.status, page.complaint.empty() ? "" : ": ", page.complaint));
+  if (!is_success(reply))
+    throw SourceError(cat("HTTP ", reply.status, page.complaint.empty() ? "" : ": ", page.complaint));
   if (!page.complaint.empty()) page.complaint.insert(0, "the shop reports: ");
   const Value items = find_items(root);
   if (!page.complaint.empty() && (items.empty() || is_one_item(items))) throw SourceError(page.complaint);
   if (!items.is_container() && !any_holds(settings_.empty, whole)) {
-    throw SourceError(retailer_.items ? "the reply has no list at " + *retailer_.items : "the reply has no list; point to it with `items`");
+    throw SourceError(retailer_.items ? "the reply has no list at " + *retailer_.items
+                                      : "the reply has no list; point to it with `items`");
   }
   add_list(items, root, tree, page);
   const std::size_t counted = page.item_count;
@@ -111,8 +116,10 @@ void JsonPages::add_list(Value list, Value reply, TreeReader& tree, Page& page) 
 
 void JsonPages::add_offer(Value item, Value variant, Value reply, TreeReader& tree, Page& page) {
   std::string product_title;
-  if (const auto& rule = retailer_.mapping.rules[Field::kTitle]; variant.present() && (!rule || rule->kind == config::Rule::Kind::kPath)) {
-    product_title = rule ? evaluate(*rule, JsonItem(item, reply)).text : JsonItem(item).at(item["title"].present() ? "/title" : "/name").text;
+  if (const auto& rule = retailer_.mapping.rules[Field::kTitle];
+      variant.present() && (!rule || rule->kind == config::Rule::Kind::kPath)) {
+    product_title = rule ? evaluate(*rule, JsonItem(item, reply)).text
+                         : JsonItem(item).at(item["title"].present() ? "/title" : "/name").text;
   }
   tree.fill(JsonItem(item, reply, variant), record_);
   std::string& title = record_[Field::kTitle].text;

@@ -37,7 +37,9 @@ class JsonSource final : public Source {
   }
 
  private:
-  std::string without_token(std::string text) const { return oauth_ ? redact(std::move(text), {&oauth_->token(), 1}) : text; }
+  std::string without_token(std::string text) const {
+    return oauth_ ? redact(std::move(text), {&oauth_->token(), 1}) : text;
+  }
 
   Task<Reading> read_pages(const ShopQuestion& question, Call& call) {
     const config::Paging& paging = settings_.paging;
@@ -59,7 +61,8 @@ class JsonSource final : public Source {
       item_count += page.item_count;
       reading.truncated = has_more(page, item_count, question);
       if (!page.complaint.empty()) reading.cut_short(SourceError(page.complaint));
-      if (!reading.truncated || !page.complaint.empty() || number == paging.max_pages || !call.sample_path.empty()) break;
+      if (!reading.truncated || !page.complaint.empty() || number == paging.max_pages || !call.sample_path.empty())
+        break;
       auto next = next_request(question, page, request.fetch.url, number, item_count);
       if (!next) break;
       request = std::move(*next);
@@ -76,9 +79,11 @@ class JsonSource final : public Source {
     return paging.page_size > 0 ? page.item_count >= paging.page_size : paging.max_pages > 1 && question.counts_pages();
   }
 
-  std::optional<ShopRequest> next_request(const ShopQuestion& question, const JsonPages::Page& last, const std::string& last_url,
-                                          std::size_t pages_read, std::size_t item_count) const {
-    ShopRequest request{.fetch = question.fetch(pages_read, settings_.paging.page_size, item_count), .is_optional = true};
+  std::optional<ShopRequest> next_request(const ShopQuestion& question, const JsonPages::Page& last,
+                                          const std::string& last_url, std::size_t pages_read,
+                                          std::size_t item_count) const {
+    ShopRequest request{.fetch = question.fetch(pages_read, settings_.paging.page_size, item_count),
+                        .is_optional = true};
     if (last.next_url.empty()) return question.counts_pages() ? std::optional(request) : std::nullopt;
     const auto url = http::resolve_url(last_url, last.next_url);
     if (!url) return std::nullopt;

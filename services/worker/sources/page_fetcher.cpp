@@ -13,9 +13,11 @@ namespace {
 constexpr std::size_t kOriginsKeptMax = 1000;
 
 std::string declared_charset(const http::Fetched& reply) {
-  const std::string head = to_lower(cat(reply.header("Content-Type"), ' ', std::string_view(reply.body).substr(0, 4 * kKiB)));
+  const std::string head =
+      to_lower(cat(reply.header("Content-Type"), ' ', std::string_view(reply.body).substr(0, 4 * kKiB)));
   const std::size_t at = head.find("charset=");
-  const auto words = at == std::string::npos ? std::vector<std::string_view>() : split_any(std::string_view(head).substr(at + 8, 40), "\"' ;/>");
+  const auto words = at == std::string::npos ? std::vector<std::string_view>()
+                                             : split_any(std::string_view(head).substr(at + 8, 40), "\"' ;/>");
   return std::string(words.empty() ? "windows-1252" : words.front());
 }
 
@@ -24,7 +26,8 @@ std::string text_of(const http::Fetched& reply, const std::string& encoding) {
   if (encoding.empty() && is_valid_utf8(reply.body)) return reply.body;
   const std::string charset = encoding.empty() ? declared_charset(reply) : encoding;
   const icu::UnicodeString characters(reply.body.data(), static_cast<std::int32_t>(reply.body.size()), charset.c_str());
-  if (characters.isBogus() != 0) throw SourceError(cat("the page declares the unknown encoding ", quote(charset), "; set `encoding`"));
+  if (characters.isBogus() != 0)
+    throw SourceError(cat("the page declares the unknown encoding ", quote(charset), "; set `encoding`"));
   std::string text;
   return characters.toUTF8String(text);
 }
@@ -56,7 +59,8 @@ Task<PageContent> PageFetcher::read(ShopRequest& request, Call& call, bool must_
   const Environment::Work work = [&](const Environment::Cancelled& /*cancelled*/) {
     const std::string html = text_of(reply, retailer_.encoding);
     throw_unless_success(reply, html);
-    content = read_page(html, {retailer_, request.fetch.url, must_be_product ? "" : call.query.text(), must_be_product});
+    content =
+        read_page(html, {retailer_, request.fetch.url, must_be_product ? "" : call.query.text(), must_be_product});
   };
   co_await environment_.run_blocking(work);
   co_return content;
@@ -67,9 +71,11 @@ Task<http::Fetched> PageFetcher::fetch(ShopRequest& request, Allowance& allowanc
   while (true) {
     if (settings_.obey_robots) {
       if (robots_.size() >= kOriginsKeptMax) robots_.clear();
-      const std::shared_ptr<Rules> rules = robots_.try_emplace(http::origin_of(request.fetch.url), std::make_shared<Rules>()).first->second;
+      const std::shared_ptr<Rules> rules =
+          robots_.try_emplace(http::origin_of(request.fetch.url), std::make_shared<Rules>()).first->second;
       const std::shared_ptr<const Robots> robots = co_await rules->get(fetcher);
-      if (!robots->allows(http::path_and_query_of(request.fetch.url))) throw SourceError("its robots.txt forbids this page", Status::kBlocked);
+      if (!robots->allows(http::path_and_query_of(request.fetch.url)))
+        throw SourceError("its robots.txt forbids this page", Status::kBlocked);
     }
     http::Fetched reply = co_await shop_.fetch_once(request, allowance);
     if (!follow_redirect(request, reply)) co_return reply;
@@ -82,7 +88,9 @@ Task<PageFetcher::Rules::Fresh> PageFetcher::fetch_robots(const ShopRequest& pag
                       .is_optional = page.is_optional};
   const http::Fetched reply = co_await shop_.fetch(request, allowance);
   throw_if_throttled(reply);
-  if (reply.status >= 500) throw SourceError(cat("its robots.txt answers HTTP ", reply.status, ", which forbids every page"), Status::kBlocked);
+  if (reply.status >= 500)
+    throw SourceError(cat("its robots.txt answers HTTP ", reply.status, ", which forbids every page"),
+                      Status::kBlocked);
   const std::string_view client = http::user_agent().substr(0, http::user_agent().find('/'));
   Rules::Fresh fresh{std::make_shared<const Robots>(is_success(reply) ? std::string_view(reply.body) : "", client), 1h};
   co_return fresh;
@@ -93,7 +101,8 @@ void add_page(PageContent content, const std::string& where, OfferReader& offers
   if (content.lacks_price) offers.notes().rejected.add(where, "no price that is clearly this product's");
   for (Record& record : content.records) {
     record.where = where;
-    if (record[Field::kPrice].text.empty() && read_availability(record[Field::kAvailability].text) == Availability::kOutOfStock) {
+    if (record[Field::kPrice].text.empty() &&
+        read_availability(record[Field::kAvailability].text) == Availability::kOutOfStock) {
       offers.add_sold_out(std::move(record));
     } else {
       offers.add(record);

@@ -47,7 +47,8 @@ class ProductPagesSource final : public Source {
       copy.error.reset();
       try {
         // A shop that has asked for a rest gets it.
-        if (reading.retry_after) throw SourceError("not asked, as the shop is throttling", Status::kRateLimited, reading.retry_after);
+        if (reading.retry_after)
+          throw SourceError("not asked, as the shop is throttling", Status::kRateLimited, reading.retry_after);
         copy.content = co_await read_one(settings_.pages[i], call);
         copy.read_at = utc_now();
       } catch (const PageGone& error) {

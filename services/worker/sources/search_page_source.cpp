@@ -9,7 +9,9 @@ namespace {
 class SearchPageSource final : public Source {
  public:
   SearchPageSource(const config::Retailer& retailer, Environment& environment)
-      : retailer_(retailer), settings_(std::get<config::HtmlSettings>(retailer.source)), pages_(retailer, environment) {}
+      : retailer_(retailer),
+        settings_(std::get<config::HtmlSettings>(retailer.source)),
+        pages_(retailer, environment) {}
 
   Task<Reading> read(Call& call) override {
     const ShopQuestion question(settings_.request, call.query);
@@ -26,7 +28,8 @@ class SearchPageSource final : public Source {
     visits.all.resize(call.sample_path.empty() ? std::min(list.links.size(), settings_.max_links) : 0);
     visits.open = visits.all.size();
     for (std::size_t i = 0; i < visits.all.size(); ++i) {
-      visits.all[i].request = {.fetch = {.url = list.links[i], .headers = search.headers}, .reached_from = search.url, .is_optional = true};
+      visits.all[i].request = {
+          .fetch = {.url = list.links[i], .headers = search.headers}, .reached_from = search.url, .is_optional = true};
       visit(visits.all[i], visits, call);
     }
     if (!visits.all.empty()) co_await visits.ended.result();

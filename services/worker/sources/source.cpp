@@ -9,11 +9,14 @@ std::unique_ptr<Source> make_source(const config::Retailer& retailer, Environmen
   if (std::holds_alternative<config::FeedSettings>(retailer.source)) return make_feed_source(retailer, environment);
   if (std::holds_alternative<config::JsonSettings>(retailer.source)) return make_json_source(retailer, environment);
   if (std::holds_alternative<config::SqlSettings>(retailer.source)) return make_sql_source(retailer, environment);
-  return retailer.is_catalogue() ? make_product_pages_source(retailer, environment) : make_search_page_source(retailer, environment);
+  return retailer.is_catalogue() ? make_product_pages_source(retailer, environment)
+                                 : make_search_page_source(retailer, environment);
 }
 
 http::Fetched sample_reply(const Call& call) {
-  return {.outcome = http::Fetched::Outcome::kAnswered, .status = 200, .body = or_throw(read_file(call.sample_path, kReplyBytesMax))};
+  return {.outcome = http::Fetched::Outcome::kAnswered,
+          .status = 200,
+          .body = or_throw(read_file(call.sample_path, kReplyBytesMax))};
 }
 
 }  // namespace pb::worker

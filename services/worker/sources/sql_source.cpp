@@ -12,7 +12,9 @@ class SqlSource final : public Source {
   Task<Reading> read(Call& call) override {
     const TimePoint deadline = call.allowance.deadline.value_or(Clock::now() + retailer_.policy.timeout);
     Reading reading;
-    const Environment::Work work = [&](const Environment::Cancelled& cancelled) { reading = run(call, deadline, cancelled); };
+    const Environment::Work work = [&](const Environment::Cancelled& cancelled) {
+      reading = run(call, deadline, cancelled);
+    };
     co_await environment_.run_blocking(work, deadline);
     co_return reading;
   }

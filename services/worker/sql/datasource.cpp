@@ -9,8 +9,10 @@ class Datasource::Lease {
  public:
   Lease(Datasource& pool, const Statement& statement) : pool_(pool) {
     std::unique_lock lock(pool_.mutex_);
-    if (!pool_.returned_.wait_until(lock, statement.deadline, [&] { return pool_.leased_ < pool_.settings_.pool_size; })) {
-      throw SourceError("no connection came free within `timeout_ms`; raise the datasource's `pool_size`", Status::kTimeout);
+    if (!pool_.returned_.wait_until(lock, statement.deadline,
+                                    [&] { return pool_.leased_ < pool_.settings_.pool_size; })) {
+      throw SourceError("no connection came free within `timeout_ms`; raise the datasource's `pool_size`",
+                        Status::kTimeout);
     }
     ++pool_.leased_;
     if (pool_.idle_.empty()) return;
@@ -40,7 +42,8 @@ void Datasource::run(const Statement& statement) {
   // A SQLite file that is being written may change again between opening and running.
   for (int attempt = 0; attempt < 3; ++attempt) {
     lease.connection.reset();
-    lease.connection = settings_.is_postgres ? open_postgres(settings_.location, statement) : open_sqlite(settings_.location);
+    lease.connection =
+        settings_.is_postgres ? open_postgres(settings_.location, statement) : open_sqlite(settings_.location);
     if (lease.connection->run(statement)) return;
   }
   throw SourceError("the database dropped a new connection");

@@ -26,7 +26,8 @@ class Postgres final : public Connection {
     const std::array<const char*, 4> values = {"pricebuster", url.c_str(), "UTF8", nullptr};
     connection_.reset(PQconnectStartParams(keys.data(), values.data(), 1));
     // The reason would quote the URL, password and all.
-    if (PQhost(get()) == nullptr || PQdb(get()) == nullptr) throw SourceError("the datasource's `url` is not a valid PostgreSQL URL");
+    if (PQhost(get()) == nullptr || PQdb(get()) == nullptr)
+      throw SourceError("the datasource's `url` is not a valid PostgreSQL URL");
     for (auto state = PGRES_POLLING_WRITING; state != PGRES_POLLING_OK; state = PQconnectPoll(get())) {
       if (state == PGRES_POLLING_FAILED || PQstatus(get()) == CONNECTION_BAD) fail(PQerrorMessage(get()));
       await(state == PGRES_POLLING_READING ? POLLIN : POLLOUT, statement);
@@ -56,7 +57,9 @@ class Postgres final : public Connection {
   }
 
   // One that was left in the middle of a statement is not.
-  bool is_reusable() const override { return PQstatus(get()) == CONNECTION_OK && PQtransactionStatus(get()) == PQTRANS_IDLE; }
+  bool is_reusable() const override {
+    return PQstatus(get()) == CONNECTION_OK && PQtransactionStatus(get()) == PQTRANS_IDLE;
+  }
 
  private:
   PGconn* get() const { return connection_.get(); }
@@ -92,7 +95,8 @@ class Postgres final : public Connection {
       values.push_back(value == nullptr ? nullptr : value->c_str());
     }
     const std::vector<Oid> types(names.size(), kTextType);
-    if (PQsendQueryParams(get(), text.c_str(), static_cast<int>(names.size()), types.data(), values.data(), nullptr, nullptr, 0) == 0) {
+    if (PQsendQueryParams(get(), text.c_str(), static_cast<int>(names.size()), types.data(), values.data(), nullptr,
+                          nullptr, 0) == 0) {
       fail(PQerrorMessage(get()));
     }
     PQsetSingleRowMode(get());
@@ -107,7 +111,8 @@ class Postgres final : public Connection {
     if (PQntuples(reply) == 0) return true;
     ++row.number;
     for (int column = 0; column < columns; ++column) {
-      row.cells[static_cast<std::size_t>(column)] = {PQgetvalue(reply, 0, column), has(kNumericTypes, PQftype(reply, column))};
+      row.cells[static_cast<std::size_t>(column)] = {PQgetvalue(reply, 0, column),
+                                                     has(kNumericTypes, PQftype(reply, column))};
     }
     return statement.take(row);
   }

@@ -19,9 +19,12 @@ class Sqlite final : public Connection {
     if (status != SQLITE_OK) fail();
     sqlite3_limit(opened, SQLITE_LIMIT_ATTACHED, 0);
     sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, static_cast<int>(kReplyBytesMax));
-    sqlite3_progress_handler(opened, kStepsBetweenLooks, [](void* self) { return static_cast<Sqlite*>(self)->must_stop(); }, this);
+    sqlite3_progress_handler(
+        opened, kStepsBetweenLooks, [](void* self) { return static_cast<Sqlite*>(self)->must_stop(); }, this);
     // A writer holds the file, so wait for it as long as the call may.
-    const auto wait = [](void* self, int /*tries*/) { return static_cast<Sqlite*>(self)->must_stop() == 0 ? sqlite3_sleep(2) : 0; };
+    const auto wait = [](void* self, int /*tries*/) {
+      return static_cast<Sqlite*>(self)->must_stop() == 0 ? sqlite3_sleep(2) : 0;
+    };
     sqlite3_busy_handler(opened, wait, this);
   }
 
@@ -38,7 +41,8 @@ class Sqlite final : public Connection {
       if (status == SQLITE_DONE) break;
       if (status != SQLITE_ROW) fail();
       ++row.number;
-      for (int column = 0; column < columns; ++column) row.cells[static_cast<std::size_t>(column)] = cell_of(prepared.get(), column);
+      for (int column = 0; column < columns; ++column)
+        row.cells[static_cast<std::size_t>(column)] = cell_of(prepared.get(), column);
     }
     return true;
   }
