@@ -25,7 +25,7 @@ async function tidy(file) {
   const digest = createHash("sha256").update(JSON.stringify([settings, ...withIncludes(file)])).digest("hex");
   if (existsSync(`${passed}/${digest}`)) return;
   try {
-    await promisify(execFile)("clang-tidy-19", ["-p", build, "--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-error", file]);
+    await promisify(execFile)("clang-tidy-19", ["-p", build, "--quiet", file]);
     writeFileSync(`${passed}/${digest}`, "");
   } catch (error) {
     console.error(/** @type {{stdout?: string}} */ (error).stdout || error);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,7 +27,7 @@ inline UtcTime utc_now() { return std::chrono::floor<Seconds>(std::chrono::syste
 std::string format_utc(UtcTime time);
 
 // Which second a date without a time stands for.
-enum class DayEdge { kStart, kEnd };
+enum class DayEdge : std::uint8_t { kStart, kEnd };
 
 // Reads ISO 8601, and dates as people type them (31.12.2027, 12/31/2027) unless day and month could be swapped.
 // A time without a zone is UTC.

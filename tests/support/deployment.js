@@ -75,6 +75,11 @@ export async function configure(t, { files, brokers = 1, ...settings }) {
       await until(async () => (await fetch(`http://${admin}/healthz`)).ok);
       return Object.assign(running, { url: `http://${admin}`, metric: (prefix) => metric(`http://${admin}`, prefix) });
     },
+    async launchFrontend() {
+      const address = `127.0.0.1:${await freePort()}`;
+      launch("frontend", "--listen", address);
+      return client(`http://${address}`);
+    },
     ready: (workers = 1) => Promise.all(Object.keys(settings.retailers ?? {}).map((name) => api.workersAre(name, workers))),
   };
 }

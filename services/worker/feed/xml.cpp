@@ -51,6 +51,8 @@ void read_xml(Stream& bytes, OfferReader& offers) {
   Record record;
   bool any = false;
   const auto add = [&](xml::Node element) {
+    // Some feeds call the title <product>.
+    if (!retailer.items && element.elements().empty() && element.attributes().empty()) return;
     any = true;
     tree.fill(XmlItem(element, paths), record);
     record.where = cat("line ", element.line());
