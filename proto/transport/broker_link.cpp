@@ -24,7 +24,7 @@ void BrokerLink::open_sockets() {
   sockets_.clear();
   while (sockets_.size() < options_.sockets) {
     sockets_.push_back(Socket::connect(context_, loop_, options_.endpoint, options_.keys,
-                                       [this](Incoming incoming) { on_incoming(std::move(incoming)); }));
+                                       [this](Incoming incoming) { on_incoming(std::move(incoming)); }, [this] { beat_now(); }));
   }
   last_heard_ = Clock::now();
 }

@@ -1,5 +1,6 @@
 #include "proto/transport/socket.h"
 
+#include <utility>
 #include <zmq.hpp>
 #include <zmq_addon.hpp>
 
@@ -87,7 +88,7 @@ class Socket::Channel {
         descriptor_(socket_.get(zmq::sockopt::fd)),
         handler_(std::move(handler)),
         poller_(loop.add_poller([this] { return drain(); })) {
-    loop_.watch(descriptor_, {.readable = true}, [this](EventLoop::Readiness) { may_have_input_ = true; });
+    loop_.watch(descriptor_, {.readable = true}, [this](EventLoop::Readiness) { may_have_input_ = signalled_ = true; });
   }
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
@@ -109,11 +110,19 @@ class Socket::Channel {
     return !frames.body || socket_.send(frame_of(frames.body), kLast) ? Sent::kQueued : Sent::kFull;
   }
 
+ std::function<void()> on_disconnected;
+
  private:
   bool drain() {
     for (int count = 0; may_have_input_ && count < kBatchMax; ++count) {
       parts_.clear();
       may_have_input_ = receive();
+      // A signal that brings no message may be the end of the connection.
+      if (std::exchange(signalled_, false) && !may_have_input_ && on_disconnected) {
+        const int events = socket_.get(zmq::sockopt::events);
+        if ((events & ZMQ_POLLOUT) == 0) on_disconnected();
+        return may_have_input_ = (events & ZMQ_POLLIN) != 0;
+      }
       if (may_have_input_) handler_(socket_, parts_);
     }
     return may_have_input_;
@@ -133,6 +142,7 @@ class Socket::Channel {
   EventLoop::PollerId poller_;
   Parts parts_;
   bool may_have_input_ = true;
+  bool signalled_ = false;
 };
 
 std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const std::string& endpoint,
@@ -169,7 +179,7 @@ std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const 
 }
 
 std::unique_ptr<Socket> Socket::connect(Context& context, EventLoop& loop, const std::string& endpoint,
-                                        const std::optional<ClientKeys>& keys, Receiver receiver) {
+                                        const std::optional<ClientKeys>& keys, Receiver receiver, std::function<void()> disconnected) {
   zmq::socket_t socket = make_socket(context.state_->zmq, zmq::socket_type::dealer);
   socket.set(zmq::sockopt::immediate, true);
   socket.set(zmq::sockopt::ipv6, is_ipv6(endpoint));
@@ -184,7 +194,9 @@ std::unique_ptr<Socket> Socket::connect(Context& context, EventLoop& loop, const
   const auto deliver = [receiver = std::move(receiver)](zmq::socket_t&, Parts& parts) {
     receiver({.message = decode_parts(parts)});
   };
-  return std::make_unique<Socket>(std::make_unique<Channel>(loop, std::move(socket), deliver));
+  auto channel = std::make_unique<Channel>(loop, std::move(socket), deliver);
+  channel->on_disconnected = std::move(disconnected);
+  return std::make_unique<Socket>(std::move(channel));
 }
 
 Socket::Socket(std::unique_ptr<Channel> channel) : channel_(std::move(channel)) {}

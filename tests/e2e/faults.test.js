@@ -29,7 +29,7 @@ test("without a broker searches get 503, and a restarted one serves again", asyn
   const shop = await startShop(t, echo);
   const system = await deploy(t, { retailers: { a: shop.retailer() } });
   await system.brokers[0].stop("SIGKILL");
-  await until(async () => (await system.get("/v1/search", { q: "mug" })).status === 503);
+  await until(async () => (await system.get("/v1/search", { q: "mug", deadline_ms: 100 })).status === 503);
   system.launch("broker");
   await system.ready();
   assert.equal((await system.search({ q: "mug" })).complete, true);

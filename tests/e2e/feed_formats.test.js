@@ -84,7 +84,7 @@ test("WooCommerce's export, with variations, drafts and sales", async (t) => {
 3,variation,mug-l,Tin Mug - Large,1,1,2020-01-31 0:00:00,1.00,5.00,id:1
 4,simple,draft,Secret Pot,-1,1,,,8.00,
 `);
-  assert.deepEqual(priced(result), ["Tin Mug - Small 3.50", "Tin Mug - Large 5.00"]);
+  assert.deepEqual(priced(result).sort(), ["Tin Mug - Large 5.00", "Tin Mug - Small 3.50"]);
 });
 
 test("Awin's two layouts, and idealo", async (t) => {
@@ -145,5 +145,6 @@ test("what cannot be read is refused with its cause", async (t) => {
 test("XML loads no external entity", async (t) => {
   const xml = '<!DOCTYPE a [<!ENTITY x SYSTEM "private.txt">]><a><item><title>Mug &x;</title><price>4.00</price></item></a>';
   const result = await check(t, feed("list.xml"), { files: { "list.xml": xml, "private.txt": "PRIVATE" } });
-  assert.deepEqual(priced(result), ["Mug 4.00"]);
+ assert.match(result.error, /entity, which is not loaded/);
+ assert.doesNotMatch(result.printed, /PRIVATE/);
 });

@@ -10,7 +10,7 @@ const bestOf = async (system) => (await system.search({ q: "kettle" })).best;
 test("a changed file is reloaded, and a broken copy leaves the last good one serving", async (t) => {
   const system = await deploy(t, { files: { "a.csv": list("10.00") }, retailers: { a: feed("a.csv") } });
   const { id } = await bestOf(system);
-  const broken = ["", "title,price,availability,shipping\n", "<html><body>Maintenance</body></html>", "title,price,availability,shipping\nMug,4.00,in stock,0\nKettle,1"];
+  const broken = ["", "title,price,availability,shipping\n", "<html><body>Maintenance</body></html>", `${list("99.00")}Kettle,1`];
   for (const [i, content] of broken.entries()) {
     system.write({ "a.csv": list(`2${i}.00`) });
     await until(async () => (await bestOf(system)).price.amount === `2${i}.00`);
@@ -47,6 +47,6 @@ test("exchange rates are refreshed, and the last good copy is kept", async (t) =
   reply = ecb("3");
   await until(async () => (await bestOf(system)).total.amount === "30.00");
   reply = "<html>Down</html>";
-  await until(async () => (await system.metric("rates_failures_total")) > 0);
+  await until(async () => (await system.metric("rate_refresh_failures_total")) > 0);
   assert.equal((await bestOf(system)).total.amount, "30.00");
 });

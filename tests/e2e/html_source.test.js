@@ -28,6 +28,16 @@ test("the payable price of the page's own product is read", async (t) => {
     "a struck-through price": product(`<p class="price"><del>€60.00</del> <span>€42.95</span></p>${SUGGESTION}`),
     "a member price and a saving": product('<p class="member-price">Members: €30.00</p><p class="price">€42.95</p><p>You save: €5.00</p>'),
     "markup from before a sale": product('<p class="price"><s>€60.00</s><b>€42.95</b></p>', jsonLd(marked("Fig Jam", offer(60)))),
+    "a Twitter card": product("", '<meta name="twitter:label1" content="Price"><meta name="twitter:data1" content="€42.95">'),
+    "cents in embedded state": product('<script>window.state = {"name": "Fig Jam", "price": 4295};</script><p>€42.95</p>'),
+    "a marketplace's table, after its buy box": page(`<div id="nav-cart">Cart</div><div id="rightCol"><span class="color-price">€42.95</span><span>+ €7.10 delivery</span>
+      <label>Add protection for <span class="color-price">€8.99</span></label><a href="/used">Used from <span class="color-price">€31.00</span></a></div>
+      <div id="centerCol"><h1><span id="productTitle">Fig Jam</span></h1><a href="/brand">Visit the store</a><span>4.5 out of 5 stars</span><a href="#r">1,204 ratings</a>
+      <div id="price"><table><tr><td>List Price:</td><td><span class="strikePriceString text-strike">€60.00</span></td></tr>
+      <tr><td>With Deal:</td><td><span id="priceblock_dealprice" class="color-price">€42.95</span><span class="color-price">(€4.30 / 100 g)</span><span>FREE Shipping on orders over €25.00</span></td></tr>
+      <tr id="dealprice_savings"><td>You Save:</td><td class="color-price">€17.05 (28%)</td></tr></table></div></div>`),
+    "a price in pieces, repeated for screen readers": product('<span class="price"><span class="offscreen">€42.95</span><span aria-hidden="true"><span>€</span><span>42<span>.</span></span><span>95</span></span></span>'),
+    "a range over variants": product('<div class="product-price-current"><span>€ 42.95 - 55.10</span></div><div class="product-price-original"><span>€ 60.00 - 80.00</span></div>'),
     "markup without the tax that is shown": product('<p class="price">€42.95</p><p>€35.79 excl. VAT</p>', jsonLd(marked("Fig Jam", offer(35.79)))),
   };
   for (const [kind, html] of Object.entries(pages)) assert.deepEqual(priced(await sample(t, html)), ["Fig Jam 42.95"], kind);

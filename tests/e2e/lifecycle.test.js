@@ -92,5 +92,5 @@ test("a front end needs none of the workers' secrets or files", async (t) => {
 test("a limit on open files that is too low is reported", async (t) => {
   const system = await configure(t, settings);
   const { stderr } = await run(t, "bash", ["-c", 'ulimit -n 200; "$0" frontend -c "$1" & until "$0" probe "$2"; do sleep 0.05; done; kill $!; wait', PRICEBUSTER, system.config, `${system.url}/healthz`]);
-  assert.match(stderr, /open files/);
+  assert.match(stderr, /open-file limit is too low/);
 });

@@ -3,14 +3,14 @@ import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { configure, deploy, feed, statuses, toToml } from "../support/deployment.js";
-import { echo, hang, startShop } from "../support/shop.js";
+import { echo, echoAt, hang, startShop } from "../support/shop.js";
 import { PRICEBUSTER, start } from "../support/system.js";
 import { gate, times, until } from "../support/wait.js";
 
 const files = { "a.csv": "id,title,price,availability\nk1,Pike Kettle,24.90,in stock\n" };
 
 test("a feed and an API meet in one result", async (t) => {
-  const shop = await startShop(t, (call) => echo(call, "19.99"));
+  const shop = await startShop(t, (call) => echoAt(call, "19.99"));
   const system = await deploy(t, { files, retailers: { a: feed("a.csv"), b: shop.retailer({ shipping: "6" }) } });
   const response = await system.get("/v1/search", { q: "pike kettle" });
   const result = await response.json();
@@ -119,7 +119,7 @@ test("no search fails while a worker is added and another stopped", async (t) =>
 
 test("a stream sends updates as retailers reply, then one result", async (t) => {
   const released = gate();
-  const shop = await startShop(t, async (call) => (await released, echo(call, "19.00")));
+  const shop = await startShop(t, async (call) => (await released, echoAt(call, "19.00")));
   const system = await deploy(t, { files, retailers: { a: feed("a.csv"), slow: shop.retailer() } });
   const response = await system.get("/v1/search/stream", { q: "kettle" });
   assert.equal(response.headers.get("content-type"), "text/event-stream");

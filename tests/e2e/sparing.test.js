@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deploy, statuses } from "../support/deployment.js";
-import { echo, startShop, withStatus } from "../support/shop.js";
+import { echo, echoAt, startShop, withStatus } from "../support/shop.js";
 import { gate, times, until } from "../support/wait.js";
 
 test("200 identical searches make one call", async (t) => {
@@ -16,7 +16,7 @@ test("200 identical searches make one call", async (t) => {
 });
 
 test("replies are cached, failures are not, and a caller can ask for fresher", async (t) => {
-  const shop = await startShop(t, (call, response) => (shop.calls.length === 1 ? withStatus(response, 500) : echo(call, `${shop.calls.length}.00`)));
+  const shop = await startShop(t, (call, response) => (shop.calls.length === 1 ? withStatus(response, 500) : echoAt(call, `${shop.calls.length}.00`)));
   const system = await deploy(t, { retailers: { a: shop.retailer({ cache_s: 600 }) } });
   const price = async (more) => (await system.search({ q: "mug", ...more })).best?.price.amount;
   assert.deepEqual([await price(), await price(), await price()], [undefined, "2.00", "2.00"]);

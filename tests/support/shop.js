@@ -37,7 +37,8 @@ export async function startShop(t, answer, makeServer = createServer) {
 }
 
 /** A reply with one offer, titled as the query. */
-export const echo = (call, price = "10.00") => ({ items: [{ title: call.q, price, availability: "in_stock" }] });
+export const echoAt = (call, price) => ({ items: [{ title: call.q, price, availability: "in_stock" }] });
+export const echo = (call) => echoAt(call, "10.00");
 
 export const hang = () => undefined;
 

@@ -17,7 +17,7 @@ namespace worker {
 namespace {
 
 constexpr auto kCueNames = enum_names<Cue>("class price", "class current", "class former", "class other amount",
-                                           "class aside", "class fringe", "former", "other amount", "suggestions",
+                                           "class aside", "class fringe", "former", "other amount", "without tax", "suggestions",
                                            "sold out", "buy", "in stock", "search", "challenge", "needs script");
 
 std::string spaced(std::string_view text) {

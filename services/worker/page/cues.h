@@ -16,6 +16,7 @@ enum class Cue : std::uint8_t {
   kFringeClass,
   kFormer,
   kOtherAmount,
+  kWithoutTax,
   kSuggestions,
   kSoldOut,
   kBuy,

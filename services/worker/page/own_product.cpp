@@ -42,9 +42,12 @@ class OwnProduct {
       std::ranges::stable_partition(content_.records,
                                     [](const Record& record) { return !record[Field::kPrice].text.empty(); });
       for (Record& record : content_.records) check_against_page(record);
+ if (content_.records.size() == 1) add_shown_tax(first());
     } else {
       content_.records.resize(1);
       if (!from_open_graph() && !from_embedded_state() && shown_) take_shown(first());
+      if (first()[Field::kPrice].text.empty()) from_twitter_card();
+      add_shown_tax(first());
     }
     content_.lacks_price = first()[Field::kPrice].text.empty() && !is_sold_out(first());
     if (content_.lacks_price) content_.records.clear();
@@ -122,6 +125,24 @@ class OwnProduct {
     if (!amount || (shows(amount, true) && !shows(amount, false) && shown_->amount < *amount)) take_shown(record);
   }
 
+  // Markup often states the price before tax, while the page shows both.
+  void add_shown_tax(Record& record) {
+    const auto amount = amount_of(record[Field::kPrice]);
+    if (const auto gross = amount ? with_tax(page_, tags_, *amount) : std::nullopt) {
+      shown_ = gross;
+      take_shown(record);
+    }
+  }
+
+  void from_twitter_card() {
+    for (const char number : {'1', '2'}) {
+      const Cell price{std::string(page_.meta(cat("twitter:data", number)))};
+      if (!Words(page_.meta(cat("twitter:label", number))).show(Cue::kPriceClass) || !amount_of(price)) continue;
+      first()[Field::kPrice] = price;
+      content_.format = "its Twitter card";
+    }
+  }
+
   bool from_open_graph() {
     Cell price{std::string(open_graph("sale_price:amount"))};
     if (!amount_of(price).value_or(Decimal()).is_positive()) price.text = open_graph("price:amount");
@@ -138,7 +159,7 @@ class OwnProduct {
   bool is_credible(const Cell& price) const {
     const auto amount = amount_of(price);
     if (!amount || !amount->is_positive()) return false;
-    if (shown_ || shows(amount, true)) return shows(amount, false);
+    if (shown_ || shows(amount, true) || shows(amount->shifted(2), false) || shows(amount->shifted(2), true)) return shows(amount, false);
     return !all_digits(price.text) || price.text.size() < 4 || (context_.currency && context_.currency->digits() == 0);
   }
 

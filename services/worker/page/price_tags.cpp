@@ -29,7 +29,9 @@ class TagFinder {
       if (page_.runs()[run].text.size() > kTagBytesMax || !has_digit(text(run))) continue;
       PriceTag tag = assemble(run, tags.empty() ? begin_ : tags.back().end);
       if (!(tag.has_sign || any_number || has_price_class(run)) || !read_amount(tag)) continue;
-      tag.is_former = is_former(tag, run);
+      tag.is_former = is_shown_as_former(tag, run);
+      tag.is_former_by_class = !tag.is_former && has_former_class(tag, run);
+      tag.is_former = tag.is_former || tag.is_former_by_class;
       run = tag.end - 1;
       tags.push_back(std::move(tag));
     }
@@ -127,11 +129,14 @@ class TagFinder {
     return true;
   }
 
-  bool is_former(const PriceTag& tag, std::size_t run) const {
+  bool has_former_class(const PriceTag& tag, std::size_t run) const {
+    return any_close_box(run, [&](const Outline::Box& box) { return page_.class_of(box).show(Cue::kFormerClass) && holds_only(box, tag); });
+  }
+
+  bool is_shown_as_former(const PriceTag& tag, std::size_t run) const {
     const auto marks = [&](const Outline::Box& box) {
       return is_one_of(box.node.name(), {"del", "s", "strike"}) ||
-             contains(box.node.attribute("style"), "line-through") || box.node.attribute("data-a-strike") == "true" ||
-             (page_.class_of(box).show(Cue::kFormerClass) && holds_only(box, tag));
+             contains(box.node.attribute("style"), "line-through") || box.node.attribute("data-a-strike") == "true";
     };
     // "Was $30, now $20" has been read as $20 already.
     const bool has_one_amount = split_any(tag.text, " ").size() <= 4;

@@ -19,6 +19,8 @@ struct PriceTag {
   bool is_lowest_of_range = false;
   // Struck through, or labelled as an earlier or a list price.
   bool is_former = false;
+  // Only its class says so, which some themes also give to a price that was never reduced.
+  bool is_former_by_class = false;
 };
 
 // Those in the runs from `begin` to before `end`. A number counts if it has a currency sign or a price's class.

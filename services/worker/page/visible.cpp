@@ -16,6 +16,8 @@ constexpr double kDoubtMargin = 0.25;
 constexpr std::size_t kTagsWeighedMax = 400;
 constexpr std::size_t kCloseRunsMax = 8;
 constexpr std::size_t kCardRunsMax = 14;
+constexpr std::size_t kTaxRunsMax = 3;
+constexpr std::int64_t kTaxPercentMax = 28;
 constexpr std::size_t kSupplyRunsMax = 80;
 constexpr std::size_t kSupplyBytesMax = 90;
 
@@ -67,9 +69,7 @@ double merit_of(const Outline& page, const PriceTag& tag) {
   return merit_of_surroundings(page, tag) - 0.7 * std::log2(1 + distance / 3);
 }
 
-}  // namespace
-
-std::optional<PriceTag> choose_visible_price(const Outline& page, const std::vector<PriceTag>& tags) {
+std::optional<PriceTag> choose_by_merit(const Outline& page, const std::vector<PriceTag>& tags) {
   std::vector<std::pair<double, const PriceTag*>> weighed;
   for (const PriceTag& tag : tags) {
     const bool is_far_above = tag.begin + kTagsWeighedMax < page.heading_run().value_or(0);
@@ -91,6 +91,27 @@ std::optional<PriceTag> choose_visible_price(const Outline& page, const std::vec
     return low.amount * Decimal(4) > high.amount ? low : *best;
   }
   return merit - rival->first < kDoubtMargin && merit < 0 ? std::nullopt : std::optional(*best);
+}
+
+}  // namespace
+
+std::optional<PriceTag> choose_visible_price(const Outline& page, const std::vector<PriceTag>& tags) {
+  const auto chosen = choose_by_merit(page, tags);
+  return chosen ? with_tax(page, tags, chosen->amount).value_or(*chosen) : chosen;
+}
+
+std::optional<PriceTag> with_tax(const Outline& page, const std::vector<PriceTag>& tags, const Decimal& amount) {
+  for (std::size_t at = 0; at < tags.size(); ++at) {
+    if (tags[at].amount != amount || !words_around(page, tags[at]).show(Cue::kWithoutTax)) continue;
+    for (const std::size_t next : {at - 1, at + 1}) {
+      if (next >= tags.size()) continue;
+      const PriceTag& other = tags[next];
+      const bool is_close = std::max(other.begin, tags[at].begin) - std::min(other.end, tags[at].end) <= kTaxRunsMax;
+      const bool adds_tax = other.amount > amount && other.amount * Decimal(100) <= amount * Decimal(100 + kTaxPercentMax);
+      if (is_close && adds_tax && (!other.is_former || other.is_former_by_class)) return other;
+    }
+  }
+  return std::nullopt;
 }
 
 Availability visible_availability(const Outline& page) {
