@@ -46,6 +46,7 @@ Millis read_millis(json::Value value) { return Millis(read_integer(value, 0, kDu
 Decimal read_amount(json::Value value) {
   const auto amount = Decimal::parse(value.text());
   if (!amount || amount->is_negative()) reject(value, "a decimal amount that is not negative");
+  if (*amount >= Decimal(1'000'000'000'000'000)) reject(value, "below 10^15");
   return *amount;
 }
 

@@ -34,6 +34,8 @@ bool adds_variant(const Side& side, const Side& other) {
   const Title& title = side.title;
   for (std::size_t at = 1; at < title.own_tokens; ++at) {
     if (title.role(at) != Role::kVariant || side.shares(at) || !side.shares(at - 1)) continue;
+    // In "FE-360" it starts a model's name.
+    if (title.tokens.word_end(at) > at && title.tokens[at].gap != Gap::kJoined && title.is_model(at + 1)) continue;
     const Role before = title.role(at - 1);
     const bool follows_model = title.is_model(at - 1) || before == Role::kVariant;
     const bool follows_name = before == Role::kNone && continues_at(title, at) && other.title.own_tokens > 1;

@@ -9,37 +9,7 @@
 namespace pb::matching {
 namespace {
 
-std::string digits_of(std::string_view code) {
-  std::string digits;
-  std::ranges::copy_if(code, std::back_inserter(digits), is_digit);
-  return digits;
-}
-
-std::string_view without_leading_zeros(std::string_view code) {
-  return code.substr(std::min(code.find_first_not_of('0'), code.size()));
-}
-
-// Part numbers, from the field and from the title.
-std::vector<std::string_view> codes_of(const Title& title) {
-  std::vector<std::string_view> codes;
-  if (title.mpn.size() >= 3) codes.emplace_back(title.mpn);
-  for (const Code& code : title.codes) {
-    // After "for" stand the codes of other products, though shops also put a product's own code last.
-    if (title.clause(code.first) != Clause::kFor || code.last + 1 == title.own_tokens)
-      codes.push_back(title.text(code));
-  }
-  return codes;
-}
-
-// Where `part` lies within `whole` without cutting a number in two; npos if nowhere.
-std::size_t find_between_numbers(std::string_view whole, std::string_view part) {
-  const std::size_t at = whole.find(part);
-  if (at == std::string::npos) return at;
-  const std::size_t end = at + part.size();
-  const bool cuts_start = at > 0 && is_digit(part.front()) && is_digit(whole[at - 1]) && whole[at - 1] != '0';
-  const bool cuts_end = end < whole.size() && is_digit(part.back()) && is_digit(whole[end]) && part.size() < 7;
-  return cuts_start || cuts_end ? std::string::npos : at;
-}
+bool has_role(const Title& title, Role role) { return std::ranges::find(title.meanings, role, &Meaning::role) != title.meanings.end(); }
 
 // Counts of one side's telling tokens.
 struct Tally {
@@ -88,118 +58,52 @@ class Gatherer {
       : comparison_(comparison), query_(comparison.query.title), offer_(comparison.offer.title) {}
 
   Evidence gather() {
-    set(Sign::kBias, true);
-    weigh_part_numbers();
-    weigh_codes();
+    evidence_.set(Sign::kBias, true);
+    weigh_codes(comparison_, evidence_);
     weigh_words();
     weigh_brands();
-    set(Sign::kMeasuresConflict, comparison_.measures_conflict());
-    set(Sign::kModelsConflict, comparison_.models_conflict());
-    set(Sign::kVariantsConflict, comparison_.variants_conflict());
-    set(Sign::kOtherColour, comparison_.choices_conflict(Role::kColour));
-    set(Sign::kOtherSize, comparison_.choices_conflict(Role::kSize));
-    set(Sign::kOtherPack, query_.pack.value_or(1) != offer_.pack.value_or(1));
-    set(Sign::kAccessory, comparison_.offer_is_accessory());
+    evidence_.set(Sign::kMeasuresConflict, comparison_.measures_conflict());
+    evidence_.set(Sign::kModelsConflict, comparison_.models_conflict());
+    evidence_.set(Sign::kVariantsConflict, comparison_.variants_conflict());
+    evidence_.set(Sign::kOtherColour, comparison_.choices_conflict(Role::kColour));
+    evidence_.set(Sign::kOtherSize, comparison_.choices_conflict(Role::kSize));
+    evidence_.set(Sign::kOtherPack, query_.pack.value_or(1) != offer_.pack.value_or(1));
+    evidence_.set(Sign::kOnlyOneIsPack, has_role(query_, Role::kPack) != has_role(offer_, Role::kPack));
+    evidence_.set(Sign::kAccessory, comparison_.offer_is_accessory());
     return evidence_;
   }
 
  private:
-  void grade(Sign sign, double value) {
-    double& slot = evidence_.values.at(static_cast<std::size_t>(sign));
-    slot = std::max(slot, std::min(value, 1.0));
-  }
-  void set(Sign sign, bool shown) { grade(sign, shown ? 1 : 0); }
-
-  void weigh_part_numbers() {
-    const auto found_in = [](const std::string& mpn, const Title& other) {
-      return mpn.size() >= 3 && (without_leading_zeros(mpn) == without_leading_zeros(other.mpn) ||
-                                 (mpn.size() >= 4 && has_digit(mpn) && other.tokens.spell(mpn)));
-    };
-    const bool same = found_in(query_.mpn, offer_) || found_in(offer_.mpn, query_);
-    set(Sign::kSamePartNumber, same);
-    if (query_.mpn.empty() || same) return;
-    const bool related = contains(query_.mpn, offer_.mpn) || contains(offer_.mpn, query_.mpn);
-    set(Sign::kPartNumbersDiffer, !related);
-    set(Sign::kPartNumberAbsent, offer_.mpn.empty());
-  }
-
-  // Returns those that the other title does not have.
-  std::vector<std::string_view> find_codes(std::vector<std::string_view> codes, const Title& other) {
-    std::erase_if(codes, [&](std::string_view code) {
-      if (code.size() < 4 || !other.tokens.spell(code)) return false;
-      set(Sign::kSameCode, true);
-      grade(Sign::kSameCodeLength, static_cast<double>(code.size() - 4) / 4);
-      return true;
-    });
-    return codes;
-  }
-
-  void weigh_codes() {
-    const auto asked = codes_of(query_);
-    const auto offered = codes_of(offer_);
-    const auto asked_left = find_codes(asked, offer_);
-    const auto offered_left = find_codes(offered, query_);
-    bool related = false;
-    for (const std::string_view a : asked_left) {
-      for (const std::string_view b : offered_left) related = relate(a, b) || related;
-    }
-    if (!evidence_.shows(Sign::kSameCode)) {
-      for (const std::string_view code : asked_left) find_inside(code, offer_);
-      for (const std::string_view code : offered_left) find_inside(code, query_);
-    }
-    set(Sign::kUnrelatedCodes, !related && !asked_left.empty() && !offered_left.empty());
-    set(Sign::kOnlyQueryHasCode, !asked_left.empty() && offered_left.empty());
-    set(Sign::kOnlyOfferHasCode, asked_left.empty() && !offered_left.empty());
-  }
-
-  void find_inside(std::string_view code, const Title& other) {
-    code = without_leading_zeros(code);
-    if (code.size() < 5 || find_between_numbers(other.tokens.characters(), code) == std::string::npos) return;
-    set(Sign::kCodeWithinCode, true);
-    grade(Sign::kSameCodeLength, static_cast<double>(code.size() - 4) / 4);
-  }
-
-  // Whether two different codes look like those of one family.
-  bool relate(std::string_view a, std::string_view b) {
-    if (a.size() > b.size()) std::swap(a, b);
-    if (const std::size_t at = find_between_numbers(b, a); at != std::string::npos) {
-      set(Sign::kCodeExtended, at + a.size() < b.size());
-      return true;
-    }
-    const auto start = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
-    const auto end = static_cast<std::size_t>(std::mismatch(a.rbegin(), a.rend(), b.rbegin()).first - a.rbegin());
-    const bool same_digits = has_digit(a) && digits_of(a) == digits_of(b);
-    if (2 * (start + end) < a.size() && !(same_digits && digits_of(a).size() >= 3)) return false;
-    set(same_digits ? Sign::kCodeOtherLetters : Sign::kCodeOtherDigits, true);
-    return true;
-  }
-
   void weigh_words() {
     const Tally asked(comparison_.query);
     const Tally offered(comparison_.offer);
-    grade(Sign::kQueryWordsShared, asked.share());
-    grade(Sign::kOfferWordsShared, offered.share());
-    set(Sign::kEveryQueryWord, asked.words_missing() + asked.numbers_missing + asked.measures_missing == 0);
-    set(Sign::kEveryOfferWord, offered.words_missing() + offered.numbers_missing + offered.measures_missing == 0);
-    grade(Sign::kQueryWordsMissing, asked.words_missing() / 4);
-    set(Sign::kWordsSwapped, asked.words_missing() > 0 && offered.words_missing() > 0);
-    grade(Sign::kModelsShared, asked.models_shared / 2);
-    grade(Sign::kQueryNumbersMissing, asked.numbers_missing / 2);
-    grade(Sign::kOfferNumbersMissing, offered.numbers_missing / 2);
-    set(Sign::kNumbersSwapped,
+    evidence_.grade(Sign::kQueryWordsShared, asked.share());
+    evidence_.grade(Sign::kOfferWordsShared, offered.share());
+    evidence_.set(Sign::kEveryQueryWord, asked.words_missing() + asked.numbers_missing + asked.measures_missing == 0);
+    evidence_.set(Sign::kEveryOfferWord, offered.words_missing() + offered.numbers_missing + offered.measures_missing == 0);
+    evidence_.grade(Sign::kQueryWordsMissing, asked.words_missing() / 4);
+    evidence_.set(Sign::kWordsSwapped, asked.words_missing() > 0 && offered.words_missing() > 0);
+    evidence_.grade(Sign::kModelsShared, asked.models_shared / 2);
+    evidence_.grade(Sign::kQueryNumbersMissing, asked.numbers_missing / 2);
+    evidence_.grade(Sign::kOfferNumbersMissing, offered.numbers_missing / 2);
+    evidence_.set(Sign::kNumbersSwapped,
         asked.numbers_missing + asked.measures_missing > 0 && offered.numbers_missing + offered.measures_missing > 0);
-    grade(Sign::kMeasuresShared, asked.measures_shared / 2);
-    set(Sign::kMeasureMissing, asked.measures_missing > 0);
-    set(Sign::kSameColour, asked.colour_shared);
-    set(Sign::kColourMissing, asked.colour_missing);
-    grade(Sign::kNounMissing, (asked.nouns_missing + offered.nouns_missing) / 3);
+    evidence_.grade(Sign::kMeasuresShared, asked.measures_shared / 2);
+    evidence_.set(Sign::kMeasureMissing, asked.measures_missing > 0);
+    evidence_.set(Sign::kSameColour, asked.colour_shared);
+    evidence_.set(Sign::kColourMissing, asked.colour_missing);
+    evidence_.grade(Sign::kNounMissing, (asked.nouns_missing + offered.nouns_missing) / 3);
 
     const std::vector<std::size_t>& partner = comparison_.query.partner;
+    // The first words usually name the product line.
+    std::size_t leading = 0;
+    while (leading < query_.own_tokens && !comparison_.query.lacks_partner(leading)) ++leading;
+    evidence_.grade(Sign::kFirstWordsShared, (static_cast<double>(leading) - 1) / 3);
     double neighbours = 0;
     for (std::size_t at = 1; at < query_.own_tokens; ++at) {
       neighbours += comparison_.query.shares(at - 1) && partner[at] - partner[at - 1] <= 1 ? 1 : 0;
     }
-    grade(Sign::kNeighboursShared, neighbours / static_cast<double>(std::max<std::size_t>(query_.own_tokens, 2) - 1));
+    evidence_.grade(Sign::kNeighboursShared, neighbours / static_cast<double>(std::max<std::size_t>(query_.own_tokens, 2) - 1));
   }
 
   // A title with no brand beside it usually starts with one.
@@ -211,8 +115,14 @@ class Gatherer {
   void weigh_brands() {
     const bool same =
         brands_agree(query_.brand, offer_.brand).value_or(false) || brand_is_shared(comparison_.query, offer_);
-    set(Sign::kSameBrand, same);
-    set(Sign::kOtherBrand, !same && !brand_is_shared(comparison_.offer, query_));
+    const bool stated_differ = !brands_agree(query_.brand, offer_.brand).value_or(true);
+    evidence_.set(Sign::kStatedBrandsDiffer, stated_differ);
+    // Another maker's "compatible" or refilled version.
+    const auto only_offer_has = [&](Role role) { return has_role(offer_, role) && !has_role(query_, role); };
+    const bool leads_with_other_word = offer_.own_tokens > 0 && comparison_.offer.lacks_partner(0);
+    evidence_.set(Sign::kSubstitute, (stated_differ || leads_with_other_word) && (only_offer_has(Role::kFor) || only_offer_has(Role::kRefurbished)));
+    evidence_.set(Sign::kSameBrand, same);
+    evidence_.set(Sign::kOtherBrand, !same && !brand_is_shared(comparison_.offer, query_));
   }
 
   const Comparison& comparison_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "common/matching/comparison.h"
@@ -46,6 +47,17 @@ enum class Sign : std::uint8_t {
   kOtherPack,
   kAccessory,
   kNounMissing,
+  kQueryHasPartNumber,
+  kPartNumberExtended,
+  kSameStem,
+  kEndingFitsColour,
+  kEndingAgainstColour,
+  kSameLetterCode,
+  kNumberWithinCode,
+  kStatedBrandsDiffer,
+  kSubstitute,
+  kOnlyOneIsPack,
+  kFirstWordsShared,
 };
 inline constexpr auto kSignNames = enum_names<Sign>(
     "bias", "same_part_number", "part_numbers_differ", "part_number_absent", "same_code", "same_code_length",
@@ -54,7 +66,7 @@ inline constexpr auto kSignNames = enum_names<Sign>(
     "every_offer_word", "query_words_missing", "words_swapped", "neighbours_shared", "same_brand", "other_brand",
     "models_shared", "query_numbers_missing", "offer_numbers_missing", "numbers_swapped", "measures_shared",
     "measure_missing", "measures_conflict", "models_conflict", "variants_conflict", "same_colour", "colour_missing",
-    "other_colour", "other_size", "other_pack", "accessory", "noun_missing");
+    "other_colour", "other_size", "other_pack", "accessory", "noun_missing", "query_has_part_number", "part_number_extended", "same_stem", "ending_fits_colour", "ending_against_colour", "same_letter_code", "number_within_code", "stated_brands_differ", "substitute", "only_one_is_pack", "first_words_shared");
 inline constexpr std::size_t kSignCount = kSignNames.all.size();
 
 struct Evidence {
@@ -62,6 +74,12 @@ struct Evidence {
 
   double operator[](Sign sign) const { return values.at(static_cast<std::size_t>(sign)); }
   bool shows(Sign sign) const { return (*this)[sign] > 0; }
+  // A sign only ever grows.
+  void grade(Sign sign, double value) {
+    double& slot = values.at(static_cast<std::size_t>(sign));
+    slot = std::max(slot, std::min(value, 1.0));
+  }
+  void set(Sign sign, bool shown) { grade(sign, shown ? 1 : 0); }
   // Words matter less once a part number agrees, so that case has weights of its own.
   bool codes_agree() const {
     return shows(Sign::kSamePartNumber) || shows(Sign::kSameCode) || shows(Sign::kCodeWithinCode);
@@ -69,6 +87,8 @@ struct Evidence {
 };
 
 Evidence gather_evidence(const Comparison& comparison);
+// The part of it that concerns part numbers and model codes.
+void weigh_codes(const Comparison& comparison, Evidence& evidence);
 
 // Nothing if either names no brand. "Orbit" agrees with "Orbit Audio Inc.".
 std::optional<bool> brands_agree(std::string_view a, std::string_view b);

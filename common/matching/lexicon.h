@@ -24,6 +24,7 @@ enum class Role : std::uint8_t {
   kStandard,
   kFiller,
   kPack,
+  kTwinPack,
   kUsed,
   kRefurbished,
   kUnit,
@@ -33,7 +34,7 @@ enum class Role : std::uint8_t {
 };
 inline constexpr auto kSectionNames =
     enum_names<Role>("accessory", "accessory_or_feature", "product", "for", "with", "variant", "colour", "size",
-                     "standard", "filler", "pack", "used", "refurbished", "unit", "plain");
+                     "standard", "filler", "pack", "twin pack", "used", "refurbished", "unit", "plain");
 
 // The word lists. Build it first; after that any number of threads may read it.
 class Lexicon {

@@ -6,9 +6,10 @@
 namespace pb::matching {
 namespace {
 
-// In log-odds. docs/ranking.md says how both were chosen.
-constexpr double kScoreMin = -0.2;
-constexpr double kScoreMargin = 1.5;
+// In log-odds. docs/ranking.md says how they were chosen. Whoever gives a part number gets a stricter judge.
+constexpr double kScoreMin = -1;
+constexpr double kScoreMinWithPartNumber = 0.4;
+constexpr double kScoreMargin = 1.4;
 
 constexpr Match different(std::string_view why) { return {Verdict::kDifferent, why}; }
 constexpr Match kAccessory = {Verdict::kAccessory, "it is made for the product"};
@@ -114,7 +115,7 @@ Match Matcher::judge_loosely(const Comparison& comparison) const {
   // A full part number settles what titles word loosely. A short one such as "X200" may name a whole family.
   const bool is_settled = same_part || evidence[Sign::kSameCodeLength] >= 0.5;
   if (const auto conflict = find_conflict(comparison); conflict && !is_settled) return *conflict;
-  if (score <= kScoreMin) return {Verdict::kDifferent, "the titles differ too much", score};
+  if (score <= (title_.mpn.empty() ? kScoreMin : kScoreMinWithPartNumber)) return {Verdict::kDifferent, "the titles differ too much", score};
   return {Verdict::kTitle, same_code ? "same model code" : "the titles agree closely", score};
 }
 

@@ -39,6 +39,7 @@ class TitleReader {
     const Lexicon::Phrase phrase = lexicon_.phrase_at(tokens_, at);
     if (phrase.role == Role::kNone && read_measure(at)) return title_.measures.back().last + 1;
     mark(at, at + phrase.tokens - 1, phrase.role == Role::kPlain ? Role::kNone : phrase.role, phrase.sense);
+    if (phrase.role == Role::kTwinPack) set_pack("2", at, at + phrase.tokens - 1);
     if (phrase.role == Role::kRefurbished) title_.condition = Condition::kRefurbished;
     if (phrase.role == Role::kUsed && !title_.condition) title_.condition = Condition::kUsed;
     return at + phrase.tokens;

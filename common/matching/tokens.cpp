@@ -31,6 +31,12 @@ class Tokenizer {
   bool after_digit() const { return open_ && is_digit(out_.characters_.back()); }
   bool after_number() const { return open_ && out_.tokens_.back().is_number(); }
 
+  // "w/ case", but not "60 W / 120 V".
+  bool abbreviates_with() const {
+    const bool follows_word = !open_ && gap_ != Gap::kJoined && (out_.tokens_.empty() || !out_.tokens_.back().is_number());
+    return follows_word && (peek(1) == '/' || (peek(1) == ' ' && peek(2) == '/'));
+  }
+
   Token& add(std::string_view characters) {
     std::string& all = out_.characters_;
     if (!open_) {
@@ -56,6 +62,10 @@ class Tokenizer {
   }
 
   void read_alphanumeric(char c) {
+    if (c == 'w' && abbreviates_with()) {
+      add_word("with", Gap::kSpace);
+      return;
+    }
     if (c == 'x' && after_number() && is_digit(peek(1))) {
       add_word("x", Gap::kJoined);
       return;

@@ -16,6 +16,8 @@ constexpr int kSteps = 1500;
 constexpr double kStepSize = 0.5;
 // Keeps the weights of rare signs small.
 constexpr double kRidge = 0.4;
+// Labels are incomplete, so some look-alikes are matches.
+constexpr double kLookAlikeWeight = 0.4;
 constexpr std::uint64_t kFolds = 5;
 
 // Logistic regression by AdaGrad, from zero and without randomness, so that a run can be repeated.
@@ -27,7 +29,8 @@ std::array<double, kSignCount> regress(const std::vector<Example>& examples) {
     for (const Example& example : examples) {
       double score = 0;
       for (std::size_t i = 0; i < kSignCount; ++i) score += weights[i] * example.evidence.values[i];
-      const double miss = (1 / (1 + std::exp(-score))) - (example.is_match ? 1 : 0);
+      const double trust = example.is_labelled ? 1 : kLookAlikeWeight;
+      const double miss = trust * ((1 / (1 + std::exp(-score))) - (example.is_match ? 1 : 0));
       for (std::size_t i = 0; i < kSignCount; ++i) gradient[i] += miss * example.evidence.values[i];
     }
     for (std::size_t i = 0; i < kSignCount; ++i) {

@@ -1,0 +1,75 @@
+#include "proto/codec.h"
+
+#include <gmock/gmock.h>
+
+#include "common/base/limits.h"
+#include "common/base/text.h"
+#include "proto/home.h"
+#include "tests/unit/support/offers.h"
+
+namespace pb::wire {
+namespace {
+
+TEST(Codec, EveryMessageSurvivesTheWire) {
+  const Query query{"mug \"é\"", "036000291452", "M-1", "Pike"};
+  const std::vector<Message> messages = {
+      Watch{}, Welcome{}, Goodbye{}, Request{"s", "a", query, 300ms, 5s}, Reply{"s", "a", outcome_of({offer_of("Mug")})},
+      Directory{"i", {{"a", 2, 3, RetailerState::kPaused, "HTTP 500", kEuro}}},
+      Hello{{{"a", 4, "d", {1s, {{2, 1s}}, 9s, false, 0}, false, true, "gone", kEuro}}},
+      Job{7, "a", "s", query}, JobResult{7, "a", {Status::kRateLimited, "slow down", 9s}}, PermitRequest{8, "a", 1s}, Permit{8, true}};
+  ASSERT_EQ(messages.size(), std::variant_size_v<Message>);
+  for (const Message& message : messages) {
+    const Frames frames = encode(message);
+    const auto decoded = decode(frames.header, frames.body);
+    ASSERT_TRUE(decoded) << frames.header;
+    EXPECT_EQ(decoded->index(), message.index());
+    EXPECT_EQ(encode(*decoded).header, frames.header);
+  }
+}
+
+TEST(Codec, RefusesMalformedHeadersAndIgnoresNewFields) {
+  for (const char* header : {"", "[]", R"({"v":2,"type":"watch"})", R"({"v":1,"type":"dance"})",
+                             R"({"v":1,"type":"result","job":1,"retailer":"a","status":"ok"})",
+                             R"({"v":1,"type":"request","search_id":"s","retailer":"a b","query":{"q":"x"},"budget_ms":1})",
+                             R"({"v":1,"type":"request","search_id":"s","retailer":"a","query":{"q":"x"},"budget_ms":-1})"}) {
+    EXPECT_FALSE(decode(header, nullptr)) << header;
+  }
+  EXPECT_TRUE(decode(R"({"v":1,"type":"watch","later":[1]})", nullptr));
+}
+
+TEST(ShelfCodec, KeepsEveryField) {
+  const UtcTime time = parse_time("2027-01-05T10:00:00Z").value();
+  const Offer offer{"1", "Mug", "Pike", "036000291452", "M-1", "https://a.example/1", "https://a.example/1.png", "Pike Ltd", kEuro,
+                    dec("4.125"), Sale{dec("3"), time, time}, {{10, dec("2")}}, dec("7"), {{"DE", Money{dec("1"), kUsDollar}}, {"AT"}},
+                    Availability::kInStock, 5, Condition::kUsed, 2, 3, 4, true, true, time};
+  const Shelf shelf{{offer}, {kEuro, dec("5"), dec("19"), dec("4"), dec("50"), dec("25"), {"DE"}}, time, true, true, true};
+  EXPECT_EQ(*decode_shelf(encode_shelf(shelf), {}), shelf);
+}
+
+TEST(ShelfCodec, BoundsTheOffersOfAReply) {
+  const auto shelf = decode_shelf(encode_shelf({std::vector(kOffersPerReplyMax + 1, offer_of("Mug"))}), {});
+  EXPECT_EQ(shelf->offers.size(), kOffersPerReplyMax);
+  EXPECT_TRUE(shelf->truncated);
+  const std::vector<std::string> too_many(kOffersPerReplyMax + 1, R"({"title":"Mug","currency":"EUR","price":"1"})");
+  EXPECT_FALSE(decode_shelf(cat(R"({"offers":[)", join(too_many, ","), "]}"), {}));
+}
+
+TEST(ShelfCodec, DistrustsPricesAndLinks) {
+  const auto with = [](const char* members) { return decode_shelf(cat(R"({"offers":[{"title":"Mug","currency":"EUR",)", members, "}]}"), {}); };
+  for (const char* price : {R"("price":"0")", R"("price":"-1")", R"("price":"1e30")", R"("price":null)"}) EXPECT_FALSE(with(price)) << price;
+  EXPECT_EQ(with(R"("price":"1","url":"javascript:1")")->offers.at(0).url, "");
+}
+
+TEST(Home, LosingABrokerMovesOnlyItsRetailers) {
+  std::array<int, 3> shares{};
+  for (int i = 0; i < 300; ++i) {
+    const std::size_t home = home_broker(cat("shop", i), 3, [](std::size_t) { return true; }).value();
+    const auto after = home_broker(cat("shop", i), 3, [](std::size_t index) { return index != 1; });
+    EXPECT_EQ(after == home, home != 1);
+    ++shares.at(home);
+  }
+  EXPECT_THAT(shares, testing::Each(testing::Gt(70)));
+}
+
+}  // namespace
+}  // namespace pb::wire
