@@ -37,7 +37,8 @@ Outcome read_outcome(Value header, const Body& body) {
   Outcome outcome{.status = read_choice(required(header, "status"), kStatusNames),
                   .detail = read_detail(header["detail"]),
                   .retry_after = if_present(header["retry_after_ms"], read_millis),
-                  .age = if_present(header["age_ms"], read_millis).value_or(0ms)};
+                  .age = if_present(header["age_ms"], read_millis).value_or(0ms),
+ .call_time = if_present(header["call_ms"], read_millis).value_or(0ms)};
   if (outcome.status == Status::kPending) reject(header["status"], "final");
   if (outcome.status == Status::kOk) {
     if (!body) throw Malformed("the body frame is missing");

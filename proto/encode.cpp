@@ -94,6 +94,7 @@ class Encoder {
     out_.key("status").text(kStatusNames[outcome.status]).text_if_any("detail", clip(outcome.detail, kDetailBytesMax));
     if (outcome.retry_after) out_.key("retry_after_ms").number(std::min(outcome.retry_after->count(), kDurationMsMax));
     if (outcome.age > 0ms) out_.key("age_ms").number(outcome.age.count());
+    if (outcome.call_time > 0ms) out_.key("call_ms").number(outcome.call_time.count());
     body_ = outcome.body;
   }
 

@@ -32,6 +32,8 @@ struct Outcome {
   // How long the reply has been cached.
   Millis age{0};
   Body body;
+  // From a broker: how long the worker took. The rest of the wait was spent in queues.
+  Millis call_time{0};
 };
 
 // Front end to broker: a heartbeat that subscribes to the directory.

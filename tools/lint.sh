@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 files() { git ls-files --cached --others --exclude-standard --deduplicate -- "$@" | xargs -r ls -d 2>/dev/null || true; }
 mapfile -t cpp < <(files '*.cpp' '*.h')
 mapfile -t web < <(files '*.js' '*.css' services/frontend/web/index.html)
-mapfile -t scripts < <(files '*.sh' run .ci/run deploy/debian/p*)
+mapfile -t scripts < <(files '*.sh' run .ci/run)
 
 if [ "${1:-}" = --fix ]; then
   clang-format-19 -i "${cpp[@]}"

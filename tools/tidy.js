@@ -22,7 +22,9 @@ function withIncludes(file, texts = new Map()) {
 /** @param {string} file */
 async function tidy(file) {
   const settings = [".clang-tidy", "tests/.clang-tidy"].map((name) => readFileSync(name, "utf8"));
-  const digest = createHash("sha256").update(JSON.stringify([settings, ...withIncludes(file)])).digest("hex");
+  const digest = createHash("sha256")
+    .update(JSON.stringify([settings, ...withIncludes(file)]))
+    .digest("hex");
   if (existsSync(`${passed}/${digest}`)) return;
   try {
     await promisify(execFile)("clang-tidy-19", ["-p", build, "--quiet", file]);
@@ -35,7 +37,9 @@ async function tidy(file) {
 
 /** @type {{file: string}[]} */
 const commands = JSON.parse(readFileSync(`${build}/compile_commands.json`, "utf8"));
-const files = [...new Set(commands.map(({ file }) => relative(".", file)))].filter((file) => /^(common|proto|services|tests|tools)\//.test(file));
+const files = [...new Set(commands.map(({ file }) => relative(".", file)))].filter((file) =>
+  /^(common|proto|services|tests|tools)\//.test(file),
+);
 if (files.length === 0) throw new Error(`${build} lists no source files`);
 mkdirSync(passed, { recursive: true });
 await Promise.all(

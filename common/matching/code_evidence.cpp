@@ -189,10 +189,13 @@ class CodeWeigher {
     const std::size_t last = side.title.own_tokens - 1;
     const std::string_view word = side.title.tokens.text(last);
     if (word.size() < 5 || !std::ranges::all_of(word, is_letter) || side.title.role(last) != Role::kNone) return;
-    const auto vowels = static_cast<std::size_t>(std::ranges::count_if(word, [](char c) { return contains("aeiouy", {&c, 1}); }));
-    const bool is_hyphenated = side.shares(last) && other.title.tokens.word_end(side.partner[last]) > side.partner[last];
+    const auto vowels =
+        static_cast<std::size_t>(std::ranges::count_if(word, [](char c) { return contains("aeiouy", {&c, 1}); }));
+    const bool is_hyphenated =
+        side.shares(last) && other.title.tokens.word_end(side.partner[last]) > side.partner[last];
     const bool is_unspeakable = vowels * 5 <= word.size() && !contains(word, "ch");
-    evidence_.set(Sign::kSameLetterCode, is_hyphenated || (is_unspeakable && contains(other.title.tokens.characters(), word)));
+    evidence_.set(Sign::kSameLetterCode,
+                  is_hyphenated || (is_unspeakable && contains(other.title.tokens.characters(), word)));
   }
 
   const Comparison& comparison_;

@@ -9,7 +9,9 @@
 namespace pb::matching {
 namespace {
 
-bool has_role(const Title& title, Role role) { return std::ranges::find(title.meanings, role, &Meaning::role) != title.meanings.end(); }
+bool has_role(const Title& title, Role role) {
+  return std::ranges::find(title.meanings, role, &Meaning::role) != title.meanings.end();
+}
 
 // Counts of one side's telling tokens.
 struct Tally {
@@ -80,14 +82,15 @@ class Gatherer {
     evidence_.grade(Sign::kQueryWordsShared, asked.share());
     evidence_.grade(Sign::kOfferWordsShared, offered.share());
     evidence_.set(Sign::kEveryQueryWord, asked.words_missing() + asked.numbers_missing + asked.measures_missing == 0);
-    evidence_.set(Sign::kEveryOfferWord, offered.words_missing() + offered.numbers_missing + offered.measures_missing == 0);
+    evidence_.set(Sign::kEveryOfferWord,
+                  offered.words_missing() + offered.numbers_missing + offered.measures_missing == 0);
     evidence_.grade(Sign::kQueryWordsMissing, asked.words_missing() / 4);
     evidence_.set(Sign::kWordsSwapped, asked.words_missing() > 0 && offered.words_missing() > 0);
     evidence_.grade(Sign::kModelsShared, asked.models_shared / 2);
     evidence_.grade(Sign::kQueryNumbersMissing, asked.numbers_missing / 2);
     evidence_.grade(Sign::kOfferNumbersMissing, offered.numbers_missing / 2);
-    evidence_.set(Sign::kNumbersSwapped,
-        asked.numbers_missing + asked.measures_missing > 0 && offered.numbers_missing + offered.measures_missing > 0);
+    evidence_.set(Sign::kNumbersSwapped, asked.numbers_missing + asked.measures_missing > 0 &&
+                                             offered.numbers_missing + offered.measures_missing > 0);
     evidence_.grade(Sign::kMeasuresShared, asked.measures_shared / 2);
     evidence_.set(Sign::kMeasureMissing, asked.measures_missing > 0);
     evidence_.set(Sign::kSameColour, asked.colour_shared);
@@ -103,7 +106,8 @@ class Gatherer {
     for (std::size_t at = 1; at < query_.own_tokens; ++at) {
       neighbours += comparison_.query.shares(at - 1) && partner[at] - partner[at - 1] <= 1 ? 1 : 0;
     }
-    evidence_.grade(Sign::kNeighboursShared, neighbours / static_cast<double>(std::max<std::size_t>(query_.own_tokens, 2) - 1));
+    evidence_.grade(Sign::kNeighboursShared,
+                    neighbours / static_cast<double>(std::max<std::size_t>(query_.own_tokens, 2) - 1));
   }
 
   // A title with no brand beside it usually starts with one.
@@ -120,7 +124,8 @@ class Gatherer {
     // Another maker's "compatible" or refilled version.
     const auto only_offer_has = [&](Role role) { return has_role(offer_, role) && !has_role(query_, role); };
     const bool leads_with_other_word = offer_.own_tokens > 0 && comparison_.offer.lacks_partner(0);
-    evidence_.set(Sign::kSubstitute, (stated_differ || leads_with_other_word) && (only_offer_has(Role::kFor) || only_offer_has(Role::kRefurbished)));
+    evidence_.set(Sign::kSubstitute, (stated_differ || leads_with_other_word) &&
+                                         (only_offer_has(Role::kFor) || only_offer_has(Role::kRefurbished)));
     evidence_.set(Sign::kSameBrand, same);
     evidence_.set(Sign::kOtherBrand, !same && !brand_is_shared(comparison_.offer, query_));
   }

@@ -66,7 +66,9 @@ inline constexpr auto kSignNames = enum_names<Sign>(
     "every_offer_word", "query_words_missing", "words_swapped", "neighbours_shared", "same_brand", "other_brand",
     "models_shared", "query_numbers_missing", "offer_numbers_missing", "numbers_swapped", "measures_shared",
     "measure_missing", "measures_conflict", "models_conflict", "variants_conflict", "same_colour", "colour_missing",
-    "other_colour", "other_size", "other_pack", "accessory", "noun_missing", "query_has_part_number", "part_number_extended", "same_stem", "ending_fits_colour", "ending_against_colour", "same_letter_code", "number_within_code", "stated_brands_differ", "substitute", "only_one_is_pack", "first_words_shared");
+    "other_colour", "other_size", "other_pack", "accessory", "noun_missing", "query_has_part_number",
+    "part_number_extended", "same_stem", "ending_fits_colour", "ending_against_colour", "same_letter_code",
+    "number_within_code", "stated_brands_differ", "substitute", "only_one_is_pack", "first_words_shared");
 inline constexpr std::size_t kSignCount = kSignNames.all.size();
 
 struct Evidence {

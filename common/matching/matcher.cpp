@@ -115,7 +115,8 @@ Match Matcher::judge_loosely(const Comparison& comparison) const {
   // A full part number settles what titles word loosely. A short one such as "X200" may name a whole family.
   const bool is_settled = same_part || evidence[Sign::kSameCodeLength] >= 0.5;
   if (const auto conflict = find_conflict(comparison); conflict && !is_settled) return *conflict;
-  if (score <= (title_.mpn.empty() ? kScoreMin : kScoreMinWithPartNumber)) return {Verdict::kDifferent, "the titles differ too much", score};
+  if (score <= (title_.mpn.empty() ? kScoreMin : kScoreMinWithPartNumber))
+    return {Verdict::kDifferent, "the titles differ too much", score};
   return {Verdict::kTitle, same_code ? "same model code" : "the titles agree closely", score};
 }
 

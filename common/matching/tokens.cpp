@@ -33,7 +33,8 @@ class Tokenizer {
 
   // "w/ case", but not "60 W / 120 V".
   bool abbreviates_with() const {
-    const bool follows_word = !open_ && gap_ != Gap::kJoined && (out_.tokens_.empty() || !out_.tokens_.back().is_number());
+    const bool follows_word =
+        !open_ && gap_ != Gap::kJoined && (out_.tokens_.empty() || !out_.tokens_.back().is_number());
     return follows_word && (peek(1) == '/' || (peek(1) == ' ' && peek(2) == '/'));
   }
 

@@ -51,12 +51,21 @@ const products = [];
 /** @param {string} brand @param {string} title @param {number} euros */
 function addProduct(brand, title, euros) {
   const serial = products.length + 1;
-  products.push({ brand, title, mpn: `${brand.slice(0, 2).toUpperCase()}-${4000 + serial * 3}`, gtin: barcode(serial), cents: euros * 100 });
+  products.push({
+    brand,
+    title,
+    mpn: `${brand.slice(0, 2).toUpperCase()}-${4000 + serial * 3}`,
+    gtin: barcode(serial),
+    cents: euros * 100,
+  });
 }
 for (const [brand, models, kind, variants] of RANGES) {
   for (const [model, euros] of Object.entries(models)) {
-    variants.forEach((variant, i) => addProduct(brand, [brand, model, kind, variant].filter(Boolean).join(" "), euros * 1.35 ** i));
-    if (euros > 100 && /Orbit|Nimbo|Pictra/.test(brand)) addProduct("Shellby", `Shellby Case for ${brand} ${model}`, 14);
+    variants.forEach((variant, i) =>
+      addProduct(brand, [brand, model, kind, variant].filter(Boolean).join(" "), euros * 1.35 ** i),
+    );
+    if (euros > 100 && /Orbit|Nimbo|Pictra/.test(brand))
+      addProduct("Shellby", `Shellby Case for ${brand} ${model}`, 14);
   }
 }
 
@@ -79,7 +88,9 @@ write("alder.csv", [
   "id,title,brand,gtin,price,availability,condition",
   ...stock("A", 1).flatMap((p) => [
     [p.id, p.title, p.brand, p.gtin, p.price, p.inStock ? "in stock" : "out of stock", "new"].join(),
-    ...(p.cents > 15000 ? [[`${p.id}R`, p.title, p.brand, p.gtin, (Number(p.price) * 0.7).toFixed(2), "in stock", "refurbished"].join()] : []),
+    ...(p.cents > 15000
+      ? [[`${p.id}R`, p.title, p.brand, p.gtin, (Number(p.price) * 0.7).toFixed(2), "in stock", "refurbished"].join()]
+      : []),
   ]),
 ]);
 
@@ -109,12 +120,21 @@ rmSync(pathOf("dogwood.db"), { force: true });
 execFileSync("sqlite3", [pathOf("dogwood.db")], {
   input: [
     "create table article (sku text, name text, barcode text, part_number text, price numeric, on_hand integer);",
-    ...stock("D", 1.08).map((p) => `insert into article values ('${p.id}', '${p.title}', '${p.gtin}', '${p.mpn}', ${p.price}, ${p.inStock ? 25 : 0});`),
+    ...stock("D", 1.08).map(
+      (p) =>
+        `insert into article values ('${p.id}', '${p.title}', '${p.gtin}', '${p.mpn}', ${p.price}, ${p.inStock ? 25 : 0});`,
+    ),
   ].join("\n"),
 });
 
 mkdirSync(pathOf("shops"), { recursive: true });
 for (const [name, delay] of Object.entries({ Elm: 120, Fir: 700, Ginkgo: 350, Hazel: 4000 })) {
-  const items = stock(name[0], 1).map(({ id, title, brand, gtin, price, inStock }) => JSON.stringify({ id, title, brand, gtin, price, in_stock: inStock }));
-  write(`shops/${name.toLowerCase()}.json`, [`{"name": "${name}", "currency": "EUR", "delay_ms": ${delay}, "products": [`, items.join(",\n"), "]}"]);
+  const items = stock(name[0], 1).map(({ id, title, brand, gtin, price, inStock }) =>
+    JSON.stringify({ id, title, brand, gtin, price, in_stock: inStock }),
+  );
+  write(`shops/${name.toLowerCase()}.json`, [
+    `{"name": "${name}", "currency": "EUR", "delay_ms": ${delay}, "products": [`,
+    items.join(",\n"),
+    "]}",
+  ]);
 }

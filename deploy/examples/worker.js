@@ -23,17 +23,25 @@ async function findOffers(query) {
 
 /** @param {string} name */
 const key = (name) => readFileSync(`${keyFolder}/${name}`, "utf8").split("\n")[0];
-const curve = keyFolder && { curveServerKey: key("broker.pub"), curvePublicKey: key("worker.pub"), curveSecretKey: key("worker.key") };
+const curve = keyFolder && {
+  curveServerKey: key("broker.pub"),
+  curvePublicKey: key("worker.pub"),
+  curveSecretKey: key("worker.key"),
+};
 let socket = new Dealer();
 let lastHeard = 0;
 
 /** While the broker is away this drops the message; the front end asks again. @param {object} header @param {object[]} body */
-const send = (header, ...body) => socket.send([{ v: 1, ...header }, ...body].map((frame) => JSON.stringify(frame))).catch(() => {});
+const send = (header, ...body) =>
+  socket.send([{ v: 1, ...header }, ...body].map((frame) => JSON.stringify(frame))).catch(() => {});
 
 /** @param {{job: number, retailer: string, query: object}} job */
 async function answer({ job, retailer, query }) {
   try {
-    await send({ type: "result", job, retailer, status: "ok" }, { offers: await findOffers(query), terms: { shipping: "2.90" } });
+    await send(
+      { type: "result", job, retailer, status: "ok" },
+      { offers: await findOffers(query), terms: { shipping: "2.90" } },
+    );
   } catch (error) {
     await send({ type: "result", job, retailer, status: "error", detail: String(error) });
   }

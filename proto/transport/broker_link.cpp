@@ -23,8 +23,9 @@ BrokerLink::BrokerLink(Context& context, EventLoop& loop, Options options, Callb
 void BrokerLink::open_sockets() {
   sockets_.clear();
   while (sockets_.size() < options_.sockets) {
-    sockets_.push_back(Socket::connect(context_, loop_, options_.endpoint, options_.keys,
-                                       [this](Incoming incoming) { on_incoming(std::move(incoming)); }, [this] { beat_now(); }));
+    sockets_.push_back(Socket::connect(
+        context_, loop_, options_.endpoint, options_.keys,
+        [this](Incoming incoming) { on_incoming(std::move(incoming)); }, [this] { beat_now(); }));
   }
   last_heard_ = Clock::now();
 }

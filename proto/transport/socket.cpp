@@ -1,8 +1,9 @@
 #include "proto/transport/socket.h"
 
-#include <utility>
 #include <zmq.hpp>
 #include <zmq_addon.hpp>
+
+#include <utility>
 
 #include "common/base/limits.h"
 #include "common/base/text.h"
@@ -110,7 +111,7 @@ class Socket::Channel {
     return !frames.body || socket_.send(frame_of(frames.body), kLast) ? Sent::kQueued : Sent::kFull;
   }
 
- std::function<void()> on_disconnected;
+  std::function<void()> on_disconnected;
 
  private:
   bool drain() {
@@ -179,7 +180,8 @@ std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const 
 }
 
 std::unique_ptr<Socket> Socket::connect(Context& context, EventLoop& loop, const std::string& endpoint,
-                                        const std::optional<ClientKeys>& keys, Receiver receiver, std::function<void()> disconnected) {
+                                        const std::optional<ClientKeys>& keys, Receiver receiver,
+                                        std::function<void()> disconnected) {
   zmq::socket_t socket = make_socket(context.state_->zmq, zmq::socket_type::dealer);
   socket.set(zmq::sockopt::immediate, true);
   socket.set(zmq::sockopt::ipv6, is_ipv6(endpoint));

@@ -42,7 +42,8 @@ class Socket {
                                         const std::optional<BrokerKeys>& keys, Receiver receiver);
   // A front end's or worker's socket. It reconnects by itself, and queues nothing while disconnected.
   static std::unique_ptr<Socket> connect(Context& context, EventLoop& loop, const std::string& endpoint,
-                                         const std::optional<ClientKeys>& keys, Receiver receiver, std::function<void()> disconnected);
+                                         const std::optional<ClientKeys>& keys, Receiver receiver,
+                                         std::function<void()> disconnected);
 
   class Channel;
   explicit Socket(std::unique_ptr<Channel> channel);

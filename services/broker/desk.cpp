@@ -189,8 +189,9 @@ bool Desk::on_result(const Peer& worker, const wire::JobResult& result, TimePoin
   return true;
 }
 
-void Desk::finish(Calls::Ref ref, const wire::Outcome& outcome, TimePoint now) {
+void Desk::finish(Calls::Ref ref, wire::Outcome outcome, TimePoint now) {
   const Call call = calls_.remove(ref);
+  outcome.call_time = to_millis(now - call.started);
   release_slot(call);
   ++stats_.calls.at(static_cast<std::size_t>(outcome.status));
   stats_.call_time.add(now - call.started);

@@ -78,7 +78,7 @@ class Desk {
   void grant_permits(TimePoint now);
   void dispatch(Seats::Seat& seat, TimePoint now);
   void release_slot(const Call& call);
-  void finish(Calls::Ref ref, const wire::Outcome& outcome, TimePoint now);
+  void finish(Calls::Ref ref, wire::Outcome outcome, TimePoint now);
   void answer(const Call& call, const wire::Outcome& outcome, TimePoint now);
 
   const std::string name_;

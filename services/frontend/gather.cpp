@@ -41,6 +41,7 @@ void Gather::record(std::size_t retailer, const wire::Outcome& outcome, TimePoin
     report.detail = "its worker sent a malformed reply: " + shelf.error().message;
     return;
   }
+  report.call_time = outcome.call_time;
   report.offer_count = shelf->offers.size();
   report.truncated = shelf->truncated;
   report.stale = shelf->stale;
@@ -60,6 +61,20 @@ void Gather::close(TimePoint now) {
   for (std::size_t retailer = 0; pending_ > 0; ++retailer) {
     record(retailer, {Status::kTimeout, cat("no reply within ", request_.deadline.count(), " ms")}, now);
   }
+}
+
+Duration Gather::time_queued(TimePoint now) const {
+  if (reports_.empty()) return {};
+  std::vector<Duration> waits;
+  waits.reserve(reports_.size());
+  Duration last_reply{};
+  for (const Report& report : reports_) {
+    last_reply = std::max(last_reply, report.elapsed);
+    waits.push_back(report.status == Status::kOk ? report.elapsed - report.call_time : 0s);
+  }
+  const auto median = waits.begin() + static_cast<std::ptrdiff_t>((waits.size() - 1) / 2);
+  std::ranges::nth_element(waits, median);
+  return *median + (now - arrival_ - last_reply);
 }
 
 bool Gather::complete() const {

@@ -20,6 +20,7 @@ class Gather {
     std::size_t offer_count = 0;
     bool truncated = false;
     bool stale = false;
+    Millis call_time{0};
   };
 
   Gather(std::string id, SearchRequest request, TimePoint arrival, const matching::Lexicon& lexicon,
@@ -37,6 +38,8 @@ class Gather {
   // Valid until the next record().
   ranking::Ranking rank() const { return ranking::rank(shelves_, request_.wish, *rates_, matcher_.is_specific()); }
   bool complete() const;
+  // How long the search has waited for the service itself, at most of its retailers. One busy retailer is no overload.
+  Duration time_queued(TimePoint now) const;
   const std::string& id() const { return id_; }
   const SearchRequest& request() const { return request_; }
   TimePoint arrival() const { return arrival_; }

@@ -20,8 +20,7 @@ std::string event(std::string_view name, const Gather& gather) {
 // One admitted search. It holds its place among the open ones for as long as it lives.
 class Searches::Open {
  public:
-  Open(Searches& owner, SearchRequest request, const http::Request& client, bool streamed)
-      : owner_(owner),
+  Open(Searches& owner, SearchRequest request, const http::Request& client, bool streamed, std::size_t place) : owner_(owner), place_(place),
         gather_(owner.exchange_.next_search_id(), std::move(request), client.arrival, owner.lexicon_,
                 owner.rates_.current()),
         inbox_(std::make_shared<Inbox>(gather_.reports().size(), streamed)),
@@ -38,7 +37,7 @@ class Searches::Open {
   ~Open() {
     if (unanswered_ > 0) owner_.exchange_.close(gather_.id());
     if (!finished_) owner_.stats_.on_abandoned();
-    --owner_.open_;
+    owner_.admission_.leave();
   }
 
   const std::string& id() const { return gather_.id(); }
@@ -52,7 +51,7 @@ class Searches::Open {
     http::Response response;
     response.body = gather_.request().as_csv ? result_csv(gather_) : result_json(gather_);
     if (gather_.request().as_csv) response.content_type = "text/csv; charset=utf-8";
-    finish();
+ finish();
     return response;
   }
 
@@ -80,7 +79,9 @@ class Searches::Open {
 
   void close() {
     if (unanswered_ > 0) collect(0s);
-    gather_.close(Clock::now());
+    const TimePoint now = Clock::now();
+    gather_.close(now);
+    owner_.admission_.learn({place_, gather_.request().deadline, now - gather_.arrival(), gather_.time_queued(now)}, now);
   }
 
   void finish() {
@@ -95,6 +96,7 @@ class Searches::Open {
   }
 
   Searches& owner_;
+  const std::size_t place_;
   Gather gather_;
   const std::shared_ptr<Inbox> inbox_;
   const std::function<bool()> client_left_;
@@ -108,11 +110,9 @@ http::Response Searches::answer(const http::Request& request, bool streamed) {
   if (!search) return http::problem(400, search.error().detail, search.error().name);
   if (streamed && search->as_csv) return http::problem(400, "`format` must be json in a stream", "format");
   if (roster->brokers_up() == 0) return unavailable("no broker can be reached");
-  if (++open_ > settings_.frontend.max_open_searches) {
-    --open_;
-    return unavailable("too many searches are open");
-  }
-  const auto open = std::make_shared<Open>(*this, std::move(*search), request, streamed);
+  const auto place = admission_.admit(Clock::now());
+  if (!place) return unavailable("too many searches are open");
+  const auto open = std::make_shared<Open>(*this, std::move(*search), request, streamed, *place);
   http::Response response;
   if (streamed) {
     response = {.content_type = "text/event-stream",

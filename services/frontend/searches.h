@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/frontend/admission.h"
 #include "services/frontend/exchange.h"
 #include "services/frontend/rate_source.h"
 #include "services/frontend/search_stats.h"
@@ -11,10 +12,10 @@ class Searches {
  public:
   Searches(const config::Config& settings, const matching::Lexicon& lexicon, Exchange& exchange,
            const RateSource& rates, SearchStats& stats)
-      : settings_(settings), lexicon_(lexicon), exchange_(exchange), rates_(rates), stats_(stats) {}
+      : settings_(settings), lexicon_(lexicon), exchange_(exchange), rates_(rates), stats_(stats), admission_(settings.frontend.max_open_searches) {}
 
   http::Response answer(const http::Request& request, bool streamed);
-  std::size_t open_count() const { return open_; }
+  std::size_t open_count() const { return admission_.open_count(); }
 
  private:
   class Open;
@@ -24,7 +25,7 @@ class Searches {
   Exchange& exchange_;
   const RateSource& rates_;
   SearchStats& stats_;
-  std::atomic<std::size_t> open_ = 0;
+  Admission admission_;
 };
 
 // A 503 that asks to try again in a second.

@@ -21,9 +21,15 @@ test("with CURVE, each key can do its own job and a stranger nothing", async (t)
 
   const system = await deploy(t, { ...settings, broker: { keys } });
   assert.equal((await system.search({ q: "kettle" })).complete, true);
-  const peer = ({ publicKey, secretKey }) => connectPeer(t, system.endpoints[0], { curveServerKey: key("broker.pub"), curvePublicKey: publicKey, curveSecretKey: secretKey });
+  const peer = ({ publicKey, secretKey }) =>
+    connectPeer(t, system.endpoints[0], {
+      curveServerKey: key("broker.pub"),
+      curvePublicKey: publicKey,
+      curveSecretKey: secretKey,
+    });
   const holderOf = (role) => peer({ publicKey: key(`${role}.pub`), secretKey: key(`${role}.key`) });
-  const forbidden = (count) => until(async () => (await system.brokers[0].metric('dropped_messages_total{kind="forbidden"')) === count);
+  const forbidden = (count) =>
+    until(async () => (await system.brokers[0].metric('dropped_messages_total{kind="forbidden"')) === count);
 
   const frontend = holderOf("frontend");
   await frontend.send(request("a", "kettle"));
@@ -44,9 +50,13 @@ test("with CURVE, each key can do its own job and a stranger nothing", async (t)
 });
 
 test("API keys guard searches, each with its own rate limit", async (t) => {
-  const api_keys = { site: { key: "site-secret-0123456789", rate_limit: ["2/h"] }, staff: { key: "staff-secret-0123456789" } };
+  const api_keys = {
+    site: { key: "site-secret-0123456789", rate_limit: ["2/h"] },
+    staff: { key: "staff-secret-0123456789" },
+  };
   const system = await deploy(t, { files: settings.files, frontend: { api_keys } });
-  const ask = (key, path = "/v1/search") => system.get(path, { q: "kettle" }, { headers: key ? { Authorization: `Bearer ${key}` } : {} });
+  const ask = (key, path = "/v1/search") =>
+    system.get(path, { q: "kettle" }, { headers: key ? { Authorization: `Bearer ${key}` } : {} });
   const status = async (...args) => (await ask(...args)).status;
   for (const path of ["/v1/search", "/v1/search/stream", "/v1/retailers"]) assert.equal(await status(null, path), 401);
   assert.equal(await status("site-secret"), 401);
@@ -59,7 +69,10 @@ test("API keys guard searches, each with its own rate limit", async (t) => {
 
 test("only listed origins get CORS headers", async (t) => {
   const system = await deploy(t, { ...settings, frontend: { cors_origins: ["https://compare.example"] } });
-  const allowed = async (Origin, method) => (await system.get("/v1/search", { q: "kettle" }, { method, headers: { Origin } })).headers.get("access-control-allow-origin");
+  const allowed = async (Origin, method) =>
+    (await system.get("/v1/search", { q: "kettle" }, { method, headers: { Origin } })).headers.get(
+      "access-control-allow-origin",
+    );
   assert.equal(await allowed("https://compare.example", "GET"), "https://compare.example");
   assert.equal(await allowed("https://compare.example", "OPTIONS"), "https://compare.example");
   assert.equal(await allowed("https://compare.example.other.example", "GET"), null);

@@ -7,16 +7,24 @@ import { until } from "../support/wait.js";
 
 async function up(t, config, env) {
   const listen = `127.0.0.1:${await freePort()}`;
-  start(t, PRICEBUSTER, ["up", "--config", config, "--listen", listen, "--broker", `tcp://127.0.0.1:${await freePort()}`], { env });
+  start(
+    t,
+    PRICEBUSTER,
+    ["up", "--config", config, "--listen", listen, "--broker", `tcp://127.0.0.1:${await freePort()}`],
+    { env },
+  );
   const system = client(`http://${listen}`);
   await until(async () => Object.values(await system.retailers()).every(({ state }) => state === "ready"));
   return system;
 }
 
 test("every command's help has an example", async (t) => {
-  const commands = [...(await output(t, PRICEBUSTER, ["--help"])).split("Subcommands:")[1].matchAll(/^ {2}([a-z-]+) {2}/gm)].map(([, name]) => name);
+  const commands = [
+    ...(await output(t, PRICEBUSTER, ["--help"])).split("Subcommands:")[1].matchAll(/^ {2}([a-z-]+) {2}/gm),
+  ].map(([, name]) => name);
   assert.ok(commands.includes("keygen"));
-  for (const command of commands) assert.match(await output(t, PRICEBUSTER, [command, "--help"]), new RegExp(`Example:\\s+pricebuster ${command}`));
+  for (const command of commands)
+    assert.match(await output(t, PRICEBUSTER, [command, "--help"]), new RegExp(`Example:\\s+pricebuster ${command}`));
   assert.equal((await run(t, PRICEBUSTER, ["serach"])).status, 2);
 });
 
@@ -26,7 +34,10 @@ test("init writes a configuration that works, and overwrites nothing", async (t)
   assert.equal((await run(t, PRICEBUSTER, ["init", folder])).status, 1);
   assert.match(await output(t, PRICEBUSTER, ["check", "example"], { cwd: folder }), /3 offers, 0 rejected/);
   const system = await up(t, `${folder}/pricebuster.toml`);
-  assert.match(await output(t, PRICEBUSTER, ["search", "kettle", "--url", system.url]), /Lowest: 29\.85 EUR at example/);
+  assert.match(
+    await output(t, PRICEBUSTER, ["search", "kettle", "--url", system.url]),
+    /Lowest: 29\.85 EUR at example/,
+  );
 });
 
 test("the demo finds a winner among every kind of source", async (t) => {
@@ -41,12 +52,16 @@ test("the demo finds a winner among every kind of source", async (t) => {
 });
 
 test("search aligns its table, and retailers' text stays text", async (t) => {
-  const list = 'title,price,seller\n保温杯 Mug,4.00,\n"=HYPERLINK(""x"") Mug",5.00,@evil\nMug \x1b[2J\x07\u009b2J\u202e,1234.00,\n';
+  const list =
+    'title,price,seller\n保温杯 Mug,4.00,\n"=HYPERLINK(""x"") Mug",5.00,@evil\nMug \x1b[2J\x07\u009b2J\u202e,1234.00,\n';
   const system = await deploy(t, { files: { "a.csv": list }, retailers: { a: feed("a.csv") } });
   const search = (...flags) => output(t, PRICEBUSTER, ["search", "mug", "--url", system.url, ...flags]);
 
   const table = await search();
-  const caveatColumns = table.split("\n").slice(1, 4).map((line) => line.replace(/\p{sc=Han}/gu, "..").indexOf("shipping"));
+  const caveatColumns = table
+    .split("\n")
+    .slice(1, 4)
+    .map((line) => line.replace(/\p{sc=Han}/gu, "..").indexOf("shipping"));
   assert.ok(caveatColumns[0] > 0 && new Set(caveatColumns).size === 1, table);
   const csv = await search("--csv");
   assert.match(csv, /"'=HYPERLINK/);
@@ -57,18 +72,30 @@ test("search aligns its table, and retailers' text stays text", async (t) => {
 
   const refused = await run(t, PRICEBUSTER, ["search", "mug", "--url", system.url, "--quantity", "0"]);
   assert.deepEqual([refused.status, /quantity/.test(refused.stderr)], [2, true]);
-  assert.equal((await run(t, PRICEBUSTER, ["search", "mug", "--url", `http://127.0.0.1:${await freePort()}`])).status, 1);
+  assert.equal(
+    (await run(t, PRICEBUSTER, ["search", "mug", "--url", `http://127.0.0.1:${await freePort()}`])).status,
+    1,
+  );
   const onTerminal = await output(t, "script", ["-qec", `${PRICEBUSTER} search mug --url ${system.url}`, "/dev/null"]);
   assert.match(onTerminal, /0 of 1[^]*Lowest: 4\.00 EUR/);
 });
 
 test("every configuration in the manual is valid", async (t) => {
-  const pages = ["README.md", ...readdirSync(`${ROOT}/docs`).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)];
-  const examples = pages.flatMap((page) => [...readFileSync(`${ROOT}/${page}`, "utf8").matchAll(/```toml\n([^]*?)```/g)]);
+  const pages = [
+    "README.md",
+    ...readdirSync(`${ROOT}/docs`)
+      .filter((name) => name.endsWith(".md"))
+      .map((name) => `docs/${name}`),
+  ];
+  const examples = pages.flatMap((page) => [
+    ...readFileSync(`${ROOT}/${page}`, "utf8").matchAll(/```toml\n([^]*?)```/g),
+  ]);
   assert.ok(examples.length > 5);
   for (const [, example] of examples) {
     // The whole file is checked before the name is looked up.
-    const { stderr } = await run(t, PRICEBUSTER, ["check", "nobody"], { cwd: tempFolder(t, { "pricebuster.toml": example }) });
+    const { stderr } = await run(t, PRICEBUSTER, ["check", "nobody"], {
+      cwd: tempFolder(t, { "pricebuster.toml": example }),
+    });
     assert.match(stderr, /nobody/, example);
   }
 });

@@ -39,7 +39,10 @@ for (const signal of ["SIGKILL", "SIGSTOP"]) {
   test(`after ${signal}, a broker's open requests move to the other`, async (t) => {
     const released = gate();
     const shop = await startShop(t, async (call) => (await released, echo(call)));
-    const system = await deploy(t, { brokers: 2, retailers: Object.fromEntries(times(8, (i) => [`shop${i}`, shop.retailer()])) });
+    const system = await deploy(t, {
+      brokers: 2,
+      retailers: Object.fromEntries(times(8, (i) => [`shop${i}`, shop.retailer()])),
+    });
     for (const broker of system.brokers) await until(async () => (await broker.metric("workers{")) === 8);
     const open = system.search({ q: "mug" });
     await until(() => shop.calls.length === 8);
@@ -71,19 +74,28 @@ test("a frozen front end does not stall another", async (t) => {
 test("a misbehaving shop costs its own status, and its slot comes back", async (t) => {
   const misbehaviours = {
     hangs: ["timeout", hang],
-    trickles: ["timeout", (response) => {
-      const drip = setInterval(() => response.write(" "), 50);
-      response.on("close", () => clearInterval(drip));
-    }],
+    trickles: [
+      "timeout",
+      (response) => {
+        const drip = setInterval(() => response.write(" "), 50);
+        response.on("close", () => clearInterval(drip));
+      },
+    ],
     resets: ["error", (response) => void response.socket.resetAndDestroy()],
     "speaks no HTTP": ["error", (response) => void response.socket.end("\x00\x01 hello\r\n\r\n")],
     "sends garbage": ["error", () => Buffer.from([0xff, 0x00, 0x7b, 0xfe])],
     fails: ["error", (response) => withStatus(response, 500)],
     "nests deeply": ["error", () => "[".repeat(100_000) + "]".repeat(100_000), /nest/],
     "sends too much": ["error", () => Buffer.alloc(17 << 20, " "), /16 MiB/],
-    "unpacks to too much": ["error", (response) => withStatus(response, 200, gzipSync(Buffer.alloc(64 << 20, " ")), { "Content-Encoding": "gzip" }), /16 MiB/],
+    "unpacks to too much": [
+      "error",
+      (response) => withStatus(response, 200, gzipSync(Buffer.alloc(64 << 20, " ")), { "Content-Encoding": "gzip" }),
+      /16 MiB/,
+    ],
   };
-  const shop = await startShop(t, (call, response) => (call.path === "/bad" && call.q in misbehaviours ? misbehaviours[call.q][1](response) : echo(call)));
+  const shop = await startShop(t, (call, response) =>
+    call.path === "/bad" && call.q in misbehaviours ? misbehaviours[call.q][1](response) : echo(call),
+  );
   const bad = shop.retailer({ concurrency: 1, timeout_ms: 2000, pause_after_failures: 0 }, "/bad");
   const system = await deploy(t, { retailers: { bad, good: shop.retailer() } });
   for (const [q, [status, , detail = /./]] of Object.entries(misbehaviours)) {

@@ -9,7 +9,10 @@ const TWO = ["Pike Kettle 1299.50", "Tin Mug 4.00"];
 const CSV = "title,price\nPike Kettle,1299.50\nTin Mug,4.00\n";
 
 test("a list gives the same offers however it was saved", async (t) => {
-  const items = [{ title: "Pike Kettle", price: 1299.5 }, { title: "Tin Mug", price: "4.00" }];
+  const items = [
+    { title: "Pike Kettle", price: 1299.5 },
+    { title: "Tin Mug", price: "4.00" },
+  ];
   const savings = {
     "semicolons and decimal commas": "title;price\nPike Kettle;1.299,50\nTin Mug;4,00\n",
     tabs: CSV.replaceAll(",", "\t"),
@@ -35,7 +38,12 @@ test("a list gives the same offers however it was saved", async (t) => {
 
 test("xlsx: shared and inline strings, formulas, gaps, and a chosen sheet", async (t) => {
   const book = workbook(t, {
-    strings: ["<t>Name</t>", "<t>Price</t>", "<r><t xml:space='preserve'>Pike </t></r><r><t>Kettle</t></r>", "<t>EAN</t>"],
+    strings: [
+      "<t>Name</t>",
+      "<t>Price</t>",
+      "<r><t xml:space='preserve'>Pike </t></r><r><t>Kettle</t></r>",
+      "<t>EAN</t>",
+    ],
     sheets: {
       Notes: '<row r="1"><c r="A1" t="inlineStr"><is><t>Read me</t></is></c></row>',
       Prices: `<row r="2"><c r="A2" t="s"><v>0</v></c><c r="B2" t="s"><v>3</v></c><c r="D2" t="s"><v>1</v></c></row>
@@ -50,7 +58,8 @@ test("xlsx: shared and inline strings, formulas, gaps, and a chosen sheet", asyn
 
 test("Google Merchant, as RSS, Atom and TSV", async (t) => {
   const namespace = 'xmlns:g="http://base.google.com/ns/1.0"';
-  const rate = (country, price) => `<g:shipping><g:country>${country}</g:country><g:price>${price}</g:price></g:shipping>`;
+  const rate = (country, price) =>
+    `<g:shipping><g:country>${country}</g:country><g:price>${price}</g:price></g:shipping>`;
   const fields = `<g:id>7</g:id><title>Tin Mug</title>${rate("DE", "3.00 CHF")}${rate("AT", "6.00 CHF")}<g:price>4.00 CHF</g:price><g:availability>in_stock</g:availability>`;
   const link = "https://shop.example/7";
   for (const content of [
@@ -60,38 +69,62 @@ test("Google Merchant, as RSS, Atom and TSV", async (t) => {
     `id\ttitle\tlink\tprice\tavailability\tshipping(country:price)\n7\tTin Mug\t${link}\t4.00 CHF\tin stock\tDE:3.00 CHF,AT:6.00 CHF\n`,
   ]) {
     const [offer] = (await read(t, content)).offers;
-    assert.deepEqual([offer.id, offer.url, offer.price, offer.availability], ["7", link, { amount: "4.00", currency: "CHF" }, "in_stock"]);
-    assert.deepEqual(offer.shipping_rates.map((each) => `${each.country} ${each.price.amount}`), ["DE 3.00", "AT 6.00"]);
+    assert.deepEqual(
+      [offer.id, offer.url, offer.price, offer.availability],
+      ["7", link, { amount: "4.00", currency: "CHF" }, "in_stock"],
+    );
+    assert.deepEqual(
+      offer.shipping_rates.map((each) => `${each.country} ${each.price.amount}`),
+      ["DE 3.00", "AT 6.00"],
+    );
   }
 });
 
 test("Shopify's export, with either generation of header", async (t) => {
-  const rows = "mug,Tin Mug,Pike,Size,Small,4.00,9.00,shopify,3,deny\nmug,,,,Large,5.00,,shopify,0,deny\nmug,,,,,,,,,\npot,Pot,Pike,Title,Default Title,8.00,,,0,deny\n";
+  const rows =
+    "mug,Tin Mug,Pike,Size,Small,4.00,9.00,shopify,3,deny\nmug,,,,Large,5.00,,shopify,0,deny\nmug,,,,,,,,,\npot,Pot,Pike,Title,Default Title,8.00,,,0,deny\n";
   for (const header of [
     "Handle,Title,Vendor,Option1 Name,Option1 Value,Variant Price,Variant Compare At Price,Variant Inventory Tracker,Variant Inventory Qty,Variant Inventory Policy",
     "URL handle,Title,Vendor,Option1 name,Option1 value,Price,Compare-at price,Inventory tracker,Inventory quantity,Continue selling when out of stock",
   ]) {
     const result = await read(t, `${header}\n${rows}`);
     assert.deepEqual(priced(result), ["Tin Mug Small 4.00", "Tin Mug Large 5.00", "Pot 8.00"]);
-    assert.deepEqual(result.offers.map((offer) => `${offer.brand} ${offer.availability}`), ["Pike in_stock", "Pike out_of_stock", "Pike in_stock"]);
+    assert.deepEqual(
+      result.offers.map((offer) => `${offer.brand} ${offer.availability}`),
+      ["Pike in_stock", "Pike out_of_stock", "Pike in_stock"],
+    );
   }
 });
 
 test("WooCommerce's export, with variations, drafts and sales", async (t) => {
-  const result = await read(t, `ID,Type,SKU,Name,Published,In stock?,Date sale price ends,Sale price,Regular price,Parent
+  const result = await read(
+    t,
+    `ID,Type,SKU,Name,Published,In stock?,Date sale price ends,Sale price,Regular price,Parent
 2,variation,mug-s,Tin Mug - Small,1,1,,3.50,4.00,mug
 1,variable,mug,Tin Mug,1,1,,,,
 3,variation,mug-l,Tin Mug - Large,1,1,2020-01-31 0:00:00,1.00,5.00,id:1
 4,simple,draft,Secret Pot,-1,1,,,8.00,
-`);
+`,
+  );
   assert.deepEqual(priced(result).sort(), ["Tin Mug - Large 5.00", "Tin Mug - Small 3.50"]);
 });
 
 test("Awin's two layouts, and idealo", async (t) => {
-  const summary = ({ offers: [offer] }) => [offer.title, offer.price.amount, offer.shipping?.amount, offer.url, offer.seller];
+  const summary = ({ offers: [offer] }) => [
+    offer.title,
+    offer.price.amount,
+    offer.shipping?.amount,
+    offer.url,
+    offer.seller,
+  ];
   const link = "https://shop.example/7";
   assert.deepEqual(
-    summary(await read(t, `aw_deep_link,product_name,aw_product_id,merchant_name,search_price,rrp_price,currency,delivery_cost\n${link},Tin Mug,7,Pike Ltd,4.00,9.00,GBP,2.00\n`)),
+    summary(
+      await read(
+        t,
+        `aw_deep_link,product_name,aw_product_id,merchant_name,search_price,rrp_price,currency,delivery_cost\n${link},Tin Mug,7,Pike Ltd,4.00,9.00,GBP,2.00\n`,
+      ),
+    ),
     ["Tin Mug", "4.00", "2.00", link, "Pike Ltd"],
   );
   for (const content of [
@@ -103,22 +136,45 @@ test("Awin's two layouts, and idealo", async (t) => {
 });
 
 test("anything else takes a mapping", async (t) => {
-  const fields = { title: ["Hersteller", "Ware"], price: "VK", price_per: "je", price_breaks: { 500: "Staffel" }, condition: { value: "used" } };
-  const { offers: [screw] } = await read(t, "Hersteller;Ware;VK;Staffel;je\nPike;Schraube;8,70;7,00;100\n", { fields });
+  const fields = {
+    title: ["Hersteller", "Ware"],
+    price: "VK",
+    price_per: "je",
+    price_breaks: { 500: "Staffel" },
+    condition: { value: "used" },
+  };
+  const {
+    offers: [screw],
+  } = await read(t, "Hersteller;Ware;VK;Staffel;je\nPike;Schraube;8,70;7,00;100\n", { fields });
   assert.deepEqual([screw.title, screw.price.amount, screw.condition], ["Pike Schraube", "0.087", "used"]);
   assert.deepEqual(screw.price_breaks, [{ quantity: 500, price: { amount: "0.07", currency: "EUR" } }]);
 
   const xml = '<LIST xmlns="urn:list"><ROW><PRODUCT>Tin Mug</PRODUCT><COST gross="1 200,50"/></ROW></LIST>';
   assert.match((await read(t, xml)).error, /`items`.*\/LIST\/ROW/);
-  assert.deepEqual(priced(await read(t, xml, { items: "/LIST/ROW", fields: { title: "PRODUCT", price: "COST/@gross" } })), ["Tin Mug 1200.50"]);
+  assert.deepEqual(
+    priced(await read(t, xml, { items: "/LIST/ROW", fields: { title: "PRODUCT", price: "COST/@gross" } })),
+    ["Tin Mug 1200.50"],
+  );
 });
 
 test("a bad row or barcode costs nothing else", async (t) => {
-  const result = await read(t, "title,ean,price\nKettle,4.00638E+12,9.00\nPot,,\nPan,,on request\nLid,,0.00\nCup,,-4.00\nMug,4006381333932,4.00\n");
+  const result = await read(
+    t,
+    "title,ean,price\nKettle,4.00638E+12,9.00\nPot,,\nPan,,on request\nLid,,0.00\nCup,,-4.00\nMug,4006381333932,4.00\n",
+  );
   assert.deepEqual(priced(result), ["Kettle 9.00", "Mug 4.00"]);
-  assert.deepEqual(result.offers.map((offer) => offer.gtin), [undefined, undefined]);
-  assert.deepEqual(result.warnings.map((note) => note.where), ["line 2", "line 7"]);
-  assert.deepEqual(result.rejected.map((note) => note.where), ["line 3", "line 4", "line 5", "line 6"]);
+  assert.deepEqual(
+    result.offers.map((offer) => offer.gtin),
+    [undefined, undefined],
+  );
+  assert.deepEqual(
+    result.warnings.map((note) => note.where),
+    ["line 2", "line 7"],
+  );
+  assert.deepEqual(
+    result.rejected.map((note) => note.where),
+    ["line 3", "line 4", "line 5", "line 6"],
+  );
   assert.match(result.rejected[0].reason, /no price/);
 });
 
@@ -143,8 +199,9 @@ test("what cannot be read is refused with its cause", async (t) => {
 });
 
 test("XML loads no external entity", async (t) => {
-  const xml = '<!DOCTYPE a [<!ENTITY x SYSTEM "private.txt">]><a><item><title>Mug &x;</title><price>4.00</price></item></a>';
+  const xml =
+    '<!DOCTYPE a [<!ENTITY x SYSTEM "private.txt">]><a><item><title>Mug &x;</title><price>4.00</price></item></a>';
   const result = await check(t, feed("list.xml"), { files: { "list.xml": xml, "private.txt": "PRIVATE" } });
- assert.match(result.error, /entity, which is not loaded/);
- assert.doesNotMatch(result.printed, /PRIVATE/);
+  assert.match(result.error, /entity, which is not loaded/);
+  assert.doesNotMatch(result.printed, /PRIVATE/);
 });

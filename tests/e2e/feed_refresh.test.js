@@ -10,7 +10,12 @@ const bestOf = async (system) => (await system.search({ q: "kettle" })).best;
 test("a changed file is reloaded, and a broken copy leaves the last good one serving", async (t) => {
   const system = await deploy(t, { files: { "a.csv": list("10.00") }, retailers: { a: feed("a.csv") } });
   const { id } = await bestOf(system);
-  const broken = ["", "title,price,availability,shipping\n", "<html><body>Maintenance</body></html>", `${list("99.00")}Kettle,1`];
+  const broken = [
+    "",
+    "title,price,availability,shipping\n",
+    "<html><body>Maintenance</body></html>",
+    `${list("99.00")}Kettle,1`,
+  ];
   for (const [i, content] of broken.entries()) {
     system.write({ "a.csv": list(`2${i}.00`) });
     await until(async () => (await bestOf(system)).price.amount === `2${i}.00`);
@@ -26,7 +31,9 @@ test("a changed file is reloaded, and a broken copy leaves the last good one ser
 test("a feed at a URL is refreshed by conditional GET", async (t) => {
   let price = "10.00";
   const shop = await startShop(t, (call, response) =>
-    call.headers["if-none-match"] === `"${price}"` ? withStatus(response, 304) : withStatus(response, 200, list(price), { ETag: `"${price}"` }),
+    call.headers["if-none-match"] === `"${price}"`
+      ? withStatus(response, 304)
+      : withStatus(response, 200, list(price), { ETag: `"${price}"` }),
   );
   const system = await deploy(t, { retailers: { a: feed(`${shop.url}/list.csv`, { refresh_s: 1 }) } });
   const first = await bestOf(system);
@@ -37,13 +44,17 @@ test("a feed at a URL is refreshed by conditional GET", async (t) => {
 });
 
 test("exchange rates are refreshed, and the last good copy is kept", async (t) => {
-  const ecb = (rate) => `<Envelope><Cube><Cube time='2020-01-02'><Cube currency='USD' rate='${rate}'/></Cube></Cube></Envelope>`;
+  const ecb = (rate) =>
+    `<Envelope><Cube><Cube time='2020-01-02'><Cube currency='USD' rate='${rate}'/></Cube></Cube></Envelope>`;
   let reply = ecb("2");
   const bank = await startShop(t, () => reply);
   const search = { currency: "USD", rates: bank.url, rates_refresh_s: 1 };
   const system = await deploy(t, { files: { "a.csv": list("10.00") }, search, retailers: { a: feed("a.csv") } });
   const best = await until(() => bestOf(system));
-  assert.deepEqual([best.total.amount, best.rate, best.caveats], ["20.00", { value: "2", date: "2020-01-02" }, ["stale_rate"]]);
+  assert.deepEqual(
+    [best.total.amount, best.rate, best.caveats],
+    ["20.00", { value: "2", date: "2020-01-02" }, ["stale_rate"]],
+  );
   reply = ecb("3");
   await until(async () => (await bestOf(system)).total.amount === "30.00");
   reply = "<html>Down</html>";

@@ -28,14 +28,23 @@ test("the query stays text inside GraphQL", async (t) => {
 });
 
 test("numbers keep their digits, and variants become offers", async (t) => {
-  const shop = await startShop(t, () => '{"items": [{"name": "Mug", "kinds": [{"name": "Small", "cost": 4.125}, {"name": "Large", "cost": 19.99}]}]}');
+  const shop = await startShop(
+    t,
+    () => '{"items": [{"name": "Mug", "kinds": [{"name": "Small", "cost": 4.125}, {"name": "Large", "cost": 19.99}]}]}',
+  );
   const retailer = shop.retailer({ locale: "de-DE", variants: "/kinds", fields: { title: "/name", price: "/cost" } });
   assert.deepEqual(priced(await ask(t, retailer)), ["Mug Small 4.125", "Mug Large 19.99"]);
 });
 
 test("paging stops at its limit, and says so", async (t) => {
-  const shop = await startShop(t, ({ parameters: { page } }) => ({ total: 100, items: times(2, (i) => ({ title: `Mug ${page}${i}`, price: 4 })) }));
-  const result = await ask(t, shop.retailer({ url: `${shop.url}/?page={page}`, paging: { page_size: 2, max_pages: 3, total: "/total" } }));
+  const shop = await startShop(t, ({ parameters: { page } }) => ({
+    total: 100,
+    items: times(2, (i) => ({ title: `Mug ${page}${i}`, price: 4 })),
+  }));
+  const result = await ask(
+    t,
+    shop.retailer({ url: `${shop.url}/?page={page}`, paging: { page_size: 2, max_pages: 3, total: "/total" } }),
+  );
   assert.deepEqual([result.offers.length, result.truncated, shop.calls.length], [6, true, 3]);
 });
 
@@ -63,13 +72,25 @@ test("an OAuth token is shared, and renewed when the shop refuses it", async (t)
 });
 
 test("keys reach no status, error or log", async (t) => {
-  const shop = await startShop(t, (call) => ({ error: `no access for ${call.parameters.key} or ${call.headers["x-key"]}` }));
-  const retailer = shop.retailer({ url: `${shop.url}/?q={query}&key=url-secret-1234`, headers: { "X-Key": "header-secret-1234" }, error: "/error" });
+  const shop = await startShop(t, (call) => ({
+    error: `no access for ${call.parameters.key} or ${call.headers["x-key"]}`,
+  }));
+  const retailer = shop.retailer({
+    url: `${shop.url}/?q={query}&key=url-secret-1234`,
+    headers: { "X-Key": "header-secret-1234" },
+    error: "/error",
+  });
   const system = await deploy(t, { log: { level: "debug" }, retailers: { a: retailer } });
   const result = await system.search({ q: "mug" });
   assert.match(result.retailers[0].detail, /no access/);
   await until(async () => system.worker.stderr.includes("no access") && (await system.retailers()).a.last_error);
-  const shown = [result, await system.retailers(), system.worker.stderr, system.brokers[0].stderr, await ask(t, retailer)];
+  const shown = [
+    result,
+    await system.retailers(),
+    system.worker.stderr,
+    system.brokers[0].stderr,
+    await ask(t, retailer),
+  ];
   assert.doesNotMatch(JSON.stringify(shown), /secret-1234/);
 });
 
@@ -85,8 +106,17 @@ test("redirects stay on the web, are bounded, and carry no key to another origin
 
 test("certificates are verified", async (t) => {
   const cwd = tempFolder(t);
-  await output(t, "openssl", "req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=shop -addext subjectAltName=IP:127.0.0.1".split(" "), { cwd });
-  const shop = await startShop(t, echo, (handler) => createServer({ key: readFileSync(`${cwd}/key`), cert: readFileSync(`${cwd}/cert`) }, handler));
+  await output(
+    t,
+    "openssl",
+    "req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=shop -addext subjectAltName=IP:127.0.0.1".split(
+      " ",
+    ),
+    { cwd },
+  );
+  const shop = await startShop(t, echo, (handler) =>
+    createServer({ key: readFileSync(`${cwd}/key`), cert: readFileSync(`${cwd}/cert`) }, handler),
+  );
   const retailer = shop.retailer({ url: `${shop.url.replace("http", "https")}/?q={query}` });
   assert.match((await ask(t, retailer)).error, /certificate/i);
   assert.deepEqual(priced(await ask(t, retailer, "mug", { env: { SSL_CERT_FILE: `${cwd}/cert` } })), ["mug 10.00"]);

@@ -16,7 +16,12 @@ test("SIGTERM lets an open search and its call finish", async (t) => {
   const exits = [system.worker.stop()];
   await system.workersAre("a", 0);
   exits.push(system.frontend.stop());
-  await until(() => system.get("/healthz").then(() => false, () => true));
+  await until(() =>
+    system.get("/healthz").then(
+      () => false,
+      () => true,
+    ),
+  );
   released.open();
   assert.equal((await open).best.title, "mug");
   assert.deepEqual(await Promise.all(exits), [0, 0]);
@@ -91,6 +96,12 @@ test("a front end needs none of the workers' secrets or files", async (t) => {
 
 test("a limit on open files that is too low is reported", async (t) => {
   const system = await configure(t, settings);
-  const { stderr } = await run(t, "bash", ["-c", 'ulimit -n 200; "$0" frontend -c "$1" & until "$0" probe "$2"; do sleep 0.05; done; kill $!; wait', PRICEBUSTER, system.config, `${system.url}/healthz`]);
+  const { stderr } = await run(t, "bash", [
+    "-c",
+    'ulimit -n 200; "$0" frontend -c "$1" & until "$0" probe "$2"; do sleep 0.05; done; kill $!; wait',
+    PRICEBUSTER,
+    system.config,
+    `${system.url}/healthz`,
+  ]);
   assert.match(stderr, /open-file limit is too low/);
 });

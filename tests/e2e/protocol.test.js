@@ -7,8 +7,12 @@ import { validator } from "../support/schema.js";
 import { defer, output, PRICEBUSTER, ROOT, start, tempFolder } from "../support/system.js";
 import { until } from "../support/wait.js";
 
-const [checkHeader, checkBody] = ["header", "body"].map((name) => validator(JSON.parse(readFileSync(`${ROOT}/proto/schemas/${name}.json`))));
-const files = { "a.csv": "title,price,sale_price,shipping,price_breaks,stock,condition\nKettle,24.90,20,DE:3.00,10:18,5,used\n" };
+const [checkHeader, checkBody] = ["header", "body"].map((name) =>
+  validator(JSON.parse(readFileSync(`${ROOT}/proto/schemas/${name}.json`))),
+);
+const files = {
+  "a.csv": "title,price,sale_price,shipping,price_breaks,stock,condition\nKettle,24.90,20,DE:3.00,10:18,5,used\n",
+};
 const settings = { files, retailers: { a: feed("a.csv", { add_tax_percent: 19, ships_to: ["DE"] }) } };
 
 test("the example worker serves its retailer, also over CURVE and after the broker restarts", async (t) => {
@@ -31,20 +35,35 @@ test("what brokers and workers send fits the schemas", async (t) => {
   await peer.send({ type: "hello", retailers: [{ name: "own", slots: 1 }] });
   await peer.send({ type: "permit_request", permit: 1, retailer: "own", budget_ms: 1000 });
   for (const retailer of ["a", "own"]) await peer.send(request(retailer, "kettle"));
-  await until(() => ["directory", "welcome", "permit", "job"].every((type) => peer.ofType(type).length > 0) && peer.received.some(({ body }) => body));
+  await until(
+    () =>
+      ["directory", "welcome", "permit", "job"].every((type) => peer.ofType(type).length > 0) &&
+      peer.received.some(({ body }) => body),
+  );
   for (const { header } of peer.received) checkHeader(header);
   checkBody(peer.received.find(({ body }) => body).body);
 
-  const examples = readFileSync(`${ROOT}/proto/README.md`, "utf8").match(/^\{.*\}$/gm).map(JSON.parse);
+  const examples = readFileSync(`${ROOT}/proto/README.md`, "utf8")
+    .match(/^\{.*\}$/gm)
+    .map(JSON.parse);
   for (const example of examples) (example.v ? checkHeader : checkBody)(example);
 });
 
 test("malformed messages are counted and dropped, and a huge frame ends the connection", async (t) => {
   const system = await deploy(t, settings);
   const peer = connectPeer(t, system.endpoints[0]);
-  const malformed = [[""], [Buffer.from([0xff, 0xfe])], ["[".repeat(100_000)], ['{"v":9,"type":"watch"}'], ['{"v":1,"type":"request"}'], ["{}", "{}", "{}"]];
+  const malformed = [
+    [""],
+    [Buffer.from([0xff, 0xfe])],
+    ["[".repeat(100_000)],
+    ['{"v":9,"type":"watch"}'],
+    ['{"v":1,"type":"request"}'],
+    ["{}", "{}", "{}"],
+  ];
   for (const frames of malformed) await peer.sendRaw(frames);
-  await until(async () => (await system.brokers[0].metric('dropped_messages_total{kind="malformed"')) === malformed.length);
+  await until(
+    async () => (await system.brokers[0].metric('dropped_messages_total{kind="malformed"')) === malformed.length,
+  );
   await peer.sendRaw([Buffer.alloc(5 << 20)]);
   await until(() => peer.events.includes("disconnected"));
   assert.equal((await system.search({ q: "kettle" })).complete, true);
@@ -58,6 +77,9 @@ test("a worker's malformed body is its retailer's error", async (t) => {
   await system.workersAre("own", 1);
   const open = system.search({ q: "kettle" });
   const [{ header }] = await until(() => peer.ofType("job").length > 0 && peer.ofType("job"));
-  await peer.send({ type: "result", job: header.job, retailer: "own", status: "ok" }, { offers: [{ title: "Kettle", currency: "EUR", price: "0" }] });
+  await peer.send(
+    { type: "result", job: header.job, retailer: "own", status: "ok" },
+    { offers: [{ title: "Kettle", currency: "EUR", price: "0" }] },
+  );
   assert.deepEqual(statuses(await open), { a: "ok", own: "error" });
 });

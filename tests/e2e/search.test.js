@@ -16,7 +16,13 @@ test("a feed and an API meet in one result", async (t) => {
   const result = await response.json();
   assert.equal(result.complete, true);
   assert.equal(response.headers.get("x-request-id"), result.search_id);
-  assert.deepEqual(result.offers.map((offer) => [offer.retailer, offer.total.amount]), [["a", "24.90"], ["b", "25.99"]]);
+  assert.deepEqual(
+    result.offers.map((offer) => [offer.retailer, offer.total.amount]),
+    [
+      ["a", "24.90"],
+      ["b", "25.99"],
+    ],
+  );
   assert.deepEqual(result.best, result.offers[0]);
   assert.deepEqual(result.best.caveats, ["shipping_unknown"]);
 });
@@ -52,7 +58,10 @@ test("a late reply never joins another search", async (t) => {
   gates["first mug"].open();
   await until(async () => (await system.brokers[0].metric('calls_total{retailer="slow",status="ok"')) === 1);
   gates.mug.open();
-  assert.deepEqual((await second).offers.map((offer) => offer.title), ["mug"]);
+  assert.deepEqual(
+    (await second).offers.map((offer) => offer.title),
+    ["mug"],
+  );
 });
 
 test("hundreds of searches held at once each get their own offers", async (t) => {
@@ -66,7 +75,12 @@ test("hundreds of searches held at once each get their own offers", async (t) =>
   const retailer = shop.retailer({ concurrency: count });
   const system = await deploy(t, { frontend: { min_threads: 2 }, retailers: { a: retailer, b: retailer } });
   const results = await Promise.all(times(count, (i) => system.search({ q: `mug ${i}` })));
-  results.forEach((result, i) => assert.deepEqual([...result.offers, ...result.others].map((offer) => offer.title), [`mug ${i}`, `mug ${i}`]));
+  results.forEach((result, i) =>
+    assert.deepEqual(
+      [...result.offers, ...result.others].map((offer) => offer.title),
+      [`mug ${i}`, `mug ${i}`],
+    ),
+  );
 });
 
 test("processes start in any order, and a retailer without a worker is unavailable", async (t) => {
@@ -128,7 +142,10 @@ test("a stream sends updates as retailers reply, then one result", async (t) => 
     received += piece;
     if (received.includes("Pike Kettle")) released.open();
   }
-  const events = [...received.matchAll(/event: (\w+)\ndata: (.+)\n\n/g)].map(([, name, data]) => [name, JSON.parse(data)]);
+  const events = [...received.matchAll(/event: (\w+)\ndata: (.+)\n\n/g)].map(([, name, data]) => [
+    name,
+    JSON.parse(data),
+  ]);
   const [[updateName, update], [resultName, result]] = events.slice(-2);
   assert.deepEqual([updateName, update.best.retailer, statuses(update).slow], ["update", "a", "pending"]);
   assert.deepEqual([resultName, result.best.retailer, result.complete], ["result", "slow", true]);
@@ -136,7 +153,10 @@ test("a stream sends updates as retailers reply, then one result", async (t) => 
 
 test("a client that leaves a stream frees its search", async (t) => {
   const shop = await startShop(t, hang);
-  const system = await deploy(t, { retailers: { hung: shop.retailer({ timeout_ms: 120_000 }) }, search: { max_deadline_ms: 120_000 } });
+  const system = await deploy(t, {
+    retailers: { hung: shop.retailer({ timeout_ms: 120_000 }) },
+    search: { max_deadline_ms: 120_000 },
+  });
   const leaving = new AbortController();
   await system.get("/v1/search/stream", { q: "mug", deadline_ms: 120_000 }, { signal: leaving.signal });
   assert.equal(await system.metric("open_searches"), 1);
@@ -173,7 +193,12 @@ test("bad requests are refused with their cause", async (t) => {
   assert.equal((await system.get("/v1/search", { q: "kettle" }, { method: "POST" })).status, 405);
   assert.equal((await system.get("/nowhere")).status, 404);
 
-  const raw = (request) => text(connect(new URL(system.url).port, "127.0.0.1").on("connect", function () { this.write(request); }));
+  const raw = (request) =>
+    text(
+      connect(new URL(system.url).port, "127.0.0.1").on("connect", function () {
+        this.write(request);
+      }),
+    );
   const padding = times(5, (i) => `X-Pad-${i}: ${"x".repeat(4000)}\r\n`).join("");
   assert.match(await raw(`GET /healthz HTTP/1.1\r\nConnection: close\r\n${padding}\r\n`), /^HTTP\/1.1 431/);
   assert.match(await raw("POST /v1/search HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"), /^HTTP\/1.1 400/);
@@ -195,6 +220,12 @@ test("one correlation ID runs through the logs of all three processes", async (t
   const system = await deploy(t, { files, log: { level: "debug", format: "json" }, retailers: { a: feed("a.csv") } });
   const { search_id } = await system.search({ q: 'kettle "1"\nforged' });
   for (const each of [system.frontend, system.brokers[0], system.worker]) {
-    await until(() => each.stderr.trim().split("\n").map(JSON.parse).some((line) => line.search_id === search_id));
+    await until(() =>
+      each.stderr
+        .trim()
+        .split("\n")
+        .map(JSON.parse)
+        .some((line) => line.search_id === search_id),
+    );
   }
 });

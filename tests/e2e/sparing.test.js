@@ -11,12 +11,17 @@ test("200 identical searches make one call", async (t) => {
   const searches = times(200, (i) => system.search({ q: "mug", quantity: i + 1 }));
   await until(async () => (await system.brokers[0].metric("merged_requests_total")) === 199);
   released.open();
-  assert.deepEqual((await Promise.all(searches)).map((result) => result.best.total.amount), times(200, (i) => `${10 * (i + 1)}.00`));
+  assert.deepEqual(
+    (await Promise.all(searches)).map((result) => result.best.total.amount),
+    times(200, (i) => `${10 * (i + 1)}.00`),
+  );
   assert.equal(shop.calls.length, 1);
 });
 
 test("replies are cached, failures are not, and a caller can ask for fresher", async (t) => {
-  const shop = await startShop(t, (call, response) => (shop.calls.length === 1 ? withStatus(response, 500) : echoAt(call, `${shop.calls.length}.00`)));
+  const shop = await startShop(t, (call, response) =>
+    shop.calls.length === 1 ? withStatus(response, 500) : echoAt(call, `${shop.calls.length}.00`),
+  );
   const system = await deploy(t, { retailers: { a: shop.retailer({ cache_s: 600 }) } });
   const price = async (more) => (await system.search({ q: "mug", ...more })).best?.price.amount;
   assert.deepEqual([await price(), await price(), await price()], [undefined, "2.00", "2.00"]);
@@ -36,13 +41,20 @@ test("a call that outlives its search warms the cache", async (t) => {
 
 test("a rate limit holds across workers and counts pages", async (t) => {
   const shop = await startShop(t, echo);
-  const paged = { url: `${shop.url}/?q={query}&page={page}`, paging: { page_size: 1, max_pages: 2 }, rate_limit: ["6/h"] };
+  const paged = {
+    url: `${shop.url}/?q={query}&page={page}`,
+    paging: { page_size: 1, max_pages: 2 },
+    rate_limit: ["6/h"],
+  };
   const system = await deploy(t, { retailers: { a: shop.retailer(paged) } });
   system.launch("worker");
   await system.ready(2);
   const results = [];
   for (let i = 0; i < 5; i++) results.push(await system.search({ q: `mug ${i}` }));
-  assert.deepEqual(results.map((result) => statuses(result).a), ["ok", "ok", "ok", "rate_limited", "rate_limited"]);
+  assert.deepEqual(
+    results.map((result) => statuses(result).a),
+    ["ok", "ok", "ok", "rate_limited", "rate_limited"],
+  );
   assert.equal(shop.calls.length, 6);
   assert.ok(results[4].retailers[0].retry_after_s > 3000);
 });

@@ -5,13 +5,24 @@ import { PASSWORD, startPostgres } from "../support/postgres.js";
 import { output, tempFolder } from "../support/system.js";
 import { times, until } from "../support/wait.js";
 
-const SCHEMA = "create table article (name text, price numeric); insert into article values ('Zener Diode', 4.125), ('Baker''s Mug', 12.5)";
+const SCHEMA =
+  "create table article (name text, price numeric); insert into article values ('Zener Diode', 4.125), ('Baker''s Mug', 12.5)";
 const FIND = "select name as title, price from article where lower(name) like '%' || lower(:query) || '%'";
-const ENDLESS = "with recursive n(i) as (select 1 union all select i + 1 from n) select 'x' as title, max(i) as price from n";
-const retailer = (statement, more) => ({ kind: "sql", datasource: "db", statement, currency: "EUR", locale: "de-DE", cache_s: 0, ...more });
+const ENDLESS =
+  "with recursive n(i) as (select 1 union all select i + 1 from n) select 'x' as title, max(i) as price from n";
+const retailer = (statement, more) => ({
+  kind: "sql",
+  datasource: "db",
+  statement,
+  currency: "EUR",
+  locale: "de-DE",
+  cache_s: 0,
+  ...more,
+});
 
 async function checkBehaviour(t, url, countRows) {
-  const ask = (statement, query, more) => check(t, retailer(statement, more), { datasources: { db: { url } }, flags: ["--query", query] });
+  const ask = (statement, query, more) =>
+    check(t, retailer(statement, more), { datasources: { db: { url } }, flags: ["--query", query] });
   assert.deepEqual(priced(await ask(FIND, "zener")), ["Zener Diode 4.125"]);
   assert.deepEqual(priced(await ask(FIND, "baker's")), ["Baker's Mug 12.50"]);
   const hostile = await ask(FIND, "x' or 1=1; drop table article; --");
@@ -41,7 +52,10 @@ test("PostgreSQL", async (t) => {
 
   await t.test("never shows the password", async (t) => {
     for (const faulty of [url.replace("prices:", "nobody:"), `${url}?nonsense`, url.replace("@", "%zz@")]) {
-      const result = await check(t, retailer(FIND), { datasources: { db: { url: faulty } }, flags: ["--query", "mug"] });
+      const result = await check(t, retailer(FIND), {
+        datasources: { db: { url: faulty } },
+        flags: ["--query", "mug"],
+      });
       assert.equal(result.status, "error");
       assert.ok(!result.printed.includes(PASSWORD), result.printed);
     }
@@ -49,7 +63,10 @@ test("PostgreSQL", async (t) => {
 
   await t.test("retailers share a bounded pool that replaces broken connections", async (t) => {
     const slow = retailer(`${FIND} and pg_sleep(0.02) is not null`);
-    const system = await deploy(t, { datasources: { db: { url, pool_size: 2 } }, retailers: { a: slow, b: { ...slow } } });
+    const system = await deploy(t, {
+      datasources: { db: { url, pool_size: 2 } },
+      retailers: { a: slow, b: { ...slow } },
+    });
     const results = await Promise.all(times(20, (i) => system.search({ q: "mug", brand: `b${i}` })));
     assert.ok(results.every((result) => result.complete));
     assert.equal(await sql(`select count(pg_terminate_backend(pid, 5000)) ${others}`), "2");

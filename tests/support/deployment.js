@@ -13,7 +13,9 @@ const tomlPairs = (table) =>
     .map(([key, value]) => `${JSON.stringify(key)} = ${tomlValue(value)}`);
 
 export const toToml = (sections) =>
-  Object.entries(sections).map(([name, table]) => [`[${name}]`, ...tomlPairs(table), ""].join("\n")).join("\n");
+  Object.entries(sections)
+    .map(([name, table]) => [`[${name}]`, ...tomlPairs(table), ""].join("\n"))
+    .join("\n");
 
 export const feed = (source, settings) => ({ kind: "feed", source, currency: "EUR", ...settings });
 
@@ -21,15 +23,19 @@ export const statuses = (result) => Object.fromEntries(result.retailers.map(({ n
 
 /** The sum of the samples whose name and labels start with `prefix`. */
 export async function metric(url, prefix) {
-  const lines = (await (await fetch(`${url}/metrics`)).text()).split("\n").filter((line) => line.startsWith(`pricebuster_${prefix}`));
+  const lines = (await (await fetch(`${url}/metrics`)).text())
+    .split("\n")
+    .filter((line) => line.startsWith(`pricebuster_${prefix}`));
   assert.notEqual(lines.length, 0, `no metric ${prefix}`);
   return lines.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
 }
 
 /** A client of the front end at `url`. */
 export function client(url) {
-  const get = (path, parameters = {}, options = {}) => fetch(`${url}${path}?${new URLSearchParams(parameters)}`, options);
-  const retailers = async () => Object.fromEntries((await (await get("/v1/retailers")).json()).retailers.map((each) => [each.name, each]));
+  const get = (path, parameters = {}, options = {}) =>
+    fetch(`${url}${path}?${new URLSearchParams(parameters)}`, options);
+  const retailers = async () =>
+    Object.fromEntries((await (await get("/v1/retailers")).json()).retailers.map((each) => [each.name, each]));
   return {
     url,
     get,
@@ -80,14 +86,17 @@ export async function configure(t, { files, brokers = 1, ...settings }) {
       launch("frontend", "--listen", address);
       return client(`http://${address}`);
     },
-    ready: (workers = 1) => Promise.all(Object.keys(settings.retailers ?? {}).map((name) => api.workersAre(name, workers))),
+    ready: (workers = 1) =>
+      Promise.all(Object.keys(settings.retailers ?? {}).map((name) => api.workersAre(name, workers))),
   };
 }
 
 /** Brokers, a front end and one worker, ready for searches. */
 export async function deploy(t, settings) {
   const system = await configure(t, settings);
-  system.brokers = await Promise.all(system.endpoints.map((_, i) => system.launchWatched("broker", "--index", String(i))));
+  system.brokers = await Promise.all(
+    system.endpoints.map((_, i) => system.launchWatched("broker", "--index", String(i))),
+  );
   system.frontend = system.launch("frontend");
   if (settings.retailers) system.worker = system.launch("worker");
   await until(async () => (await system.metric("brokers_up")) === system.brokers.length);
@@ -97,8 +106,14 @@ export async function deploy(t, settings) {
 
 /** What `pricebuster check --json` says of one retailer. */
 export async function check(t, retailer, { files, flags = [], env, ...sections } = {}) {
-  const folder = tempFolder(t, { ...files, "pricebuster.toml": toToml({ ...sections, retailers: { shop: retailer } }) });
-  const ended = await run(t, PRICEBUSTER, ["check", "--config", "pricebuster.toml", "shop", "--json", ...flags], { cwd: folder, env });
+  const folder = tempFolder(t, {
+    ...files,
+    "pricebuster.toml": toToml({ ...sections, retailers: { shop: retailer } }),
+  });
+  const ended = await run(t, PRICEBUSTER, ["check", "--config", "pricebuster.toml", "shop", "--json", ...flags], {
+    cwd: folder,
+    env,
+  });
   assert.notEqual(ended.stdout, "", ended.stderr);
   return { ...JSON.parse(ended.stdout), exit: ended.status, printed: ended.stdout + ended.stderr };
 }

@@ -10,16 +10,24 @@ export function connectPeer(t, endpoint, options = {}) {
   socket.events.on("disconnect", () => events.push("disconnected"));
   socket.connect(endpoint);
   const listening = (async () => {
-    for await (const [header, body] of socket) received.push({ header: JSON.parse(header), body: body && JSON.parse(body) });
+    for await (const [header, body] of socket)
+      received.push({ header: JSON.parse(header), body: body && JSON.parse(body) });
   })();
   defer(t, () => (socket.close(), listening));
   return {
     received,
     events,
     sendRaw: (frames) => socket.send(frames),
-    send: (header, body) => socket.send([{ v: 1, ...header }, ...(body ? [body] : [])].map((frame) => JSON.stringify(frame))),
+    send: (header, body) =>
+      socket.send([{ v: 1, ...header }, ...(body ? [body] : [])].map((frame) => JSON.stringify(frame))),
     ofType: (type) => received.filter(({ header }) => header.type === type),
   };
 }
 
-export const request = (retailer, q) => ({ type: "request", search_id: "s1", retailer, query: { q }, budget_ms: 30_000 });
+export const request = (retailer, q) => ({
+  type: "request",
+  search_id: "s1",
+  retailer,
+  query: { q },
+  budget_ms: 30_000,
+});

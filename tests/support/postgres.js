@@ -15,9 +15,32 @@ export async function startPostgres(t) {
     [options.uid, options.gid] = ["-u", "-g"].map((flag) => Number(execFileSync("id", [flag, "postgres"])));
     chownSync(cwd, options.uid, options.gid);
   }
-  await output(t, `${bin}/initdb`, ["-D", "data", "-U", "prices", "-A", "scram-sha-256", "--pwfile", "password", "-E", "UTF8", "--no-locale", "--no-sync"], options);
+  await output(
+    t,
+    `${bin}/initdb`,
+    [
+      "-D",
+      "data",
+      "-U",
+      "prices",
+      "-A",
+      "scram-sha-256",
+      "--pwfile",
+      "password",
+      "-E",
+      "UTF8",
+      "--no-locale",
+      "--no-sync",
+    ],
+    options,
+  );
   const port = await freePort();
-  const server = start(t, `${bin}/postgres`, ["-D", "data", "-p", String(port), "-h", "127.0.0.1", "-k", "", "-F"], options);
+  const server = start(
+    t,
+    `${bin}/postgres`,
+    ["-D", "data", "-p", String(port), "-h", "127.0.0.1", "-k", "", "-F"],
+    options,
+  );
   defer(t, () => server.stop("SIGINT"));
   const url = `postgresql://prices:${PASSWORD}@127.0.0.1:${port}/postgres`;
   const sql = async (statement) => (await output(t, `${bin}/psql`, [url, "-XAtc", statement])).trim();

@@ -7,7 +7,9 @@ function closed(schema) {
   if (Array.isArray(schema)) return schema.map(closed);
   if (schema === null || typeof schema !== "object") return schema;
   const copy = Object.fromEntries(Object.entries(schema).map(([key, value]) => [key, closed(value)]));
-  return copy.type === "object" && copy.properties && !copy.oneOf ? { ...copy, additionalProperties: false, patternProperties: { "^v$": true } } : copy;
+  return copy.type === "object" && copy.properties && !copy.oneOf
+    ? { ...copy, additionalProperties: false, patternProperties: { "^v$": true } }
+    : copy;
 }
 
 export function validator(schema) {

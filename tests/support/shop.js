@@ -32,7 +32,14 @@ export async function startShop(t, answer, makeServer = createServer) {
   };
   defer(t, close);
   const url = `http://127.0.0.1:${server.address().port}`;
-  const retailer = (settings, path = "/") => ({ kind: "json", url: `${url}${path}?q={query}`, items: "/items", currency: "EUR", cache_s: 0, ...settings });
+  const retailer = (settings, path = "/") => ({
+    kind: "json",
+    url: `${url}${path}?q={query}`,
+    items: "/items",
+    currency: "EUR",
+    cache_s: 0,
+    ...settings,
+  });
   return { url, calls, retailer, close };
 }
 

@@ -20,7 +20,10 @@ export function defer(t, step) {
     cleanups.set(t, []);
     t.after(async () => {
       const failures = [];
-      for (const each of cleanups.get(t).reverse()) await Promise.resolve().then(each).catch((error) => failures.push(error));
+      for (const each of cleanups.get(t).reverse())
+        await Promise.resolve()
+          .then(each)
+          .catch((error) => failures.push(error));
       if (failures.length > 0) throw failures[0];
     });
   }
@@ -59,7 +62,11 @@ export async function freePort() {
 
 /** Starts a process. `exited` resolves to its status, or the signal that ended it. */
 export function start(t, command, args, options = {}) {
-  const child = spawn(command, args, { stdio: ["ignore", "pipe", "pipe"], ...options, env: { ...process.env, ...options.env } });
+  const child = spawn(command, args, {
+    stdio: ["ignore", "pipe", "pipe"],
+    ...options,
+    env: { ...process.env, ...options.env },
+  });
   const running = { pid: child.pid, stdout: "", stderr: "", signal: (name) => child.kill(name) };
   child.stdout.setEncoding("utf8").on("data", (text) => (running.stdout += text));
   child.stderr.setEncoding("utf8").on("data", (text) => (running.stderr += text));

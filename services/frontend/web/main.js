@@ -27,7 +27,11 @@ function showResult(result, isFinal) {
   const answered = `${result.retailers.length - missing.length} of ${asked} answered`;
   if (!isFinal) announce(`Asking ${asked}…`);
   else if (result.complete) announce(`Complete: ${answered} in ${duration(result.elapsed_ms)}.`, "good");
-  else announce(`Incomplete: ${answered}. ${missing.length > 3 ? "The others" : missing.join(", ")} may have a lower price.`, "warn");
+  else
+    announce(
+      `Incomplete: ${answered}. There may be a lower price at ${missing.length > 3 ? "the others" : missing.join(" or ")}.`,
+      "warn",
+    );
   find("#result").hidden = false;
   for (const show of [showWinner, showOffers, showOthers, showTimeline]) show(result, isFinal);
 }
@@ -76,7 +80,9 @@ function askForKey() {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const parameters = new URLSearchParams(fields.filter(({ value }) => value.trim()).map(({ name, value }) => [name, value]));
+  const parameters = new URLSearchParams(
+    fields.filter(({ value }) => value.trim()).map(({ name, value }) => [name, value]),
+  );
   for (const [name, value] of parametersInAddress()) if (OPTIONS.includes(name)) parameters.set(name, value);
   if (location.search !== `?${parameters}`) history.pushState(null, "", `?${parameters}`);
   followAddress();
@@ -95,5 +101,8 @@ fill(find("#currencies"), ...Intl.supportedValuesOf("currency").map((code) => el
 followAddress();
 
 const { examples, needs_key } = await pageSettings();
-fill(find("#examples"), ...examples.map((q) => Object.assign(element("a", q), { href: `?${new URLSearchParams({ q })}` })));
+fill(
+  find("#examples"),
+  ...examples.map((q) => Object.assign(element("a", q), { href: `?${new URLSearchParams({ q })}` })),
+);
 if (needs_key && !hasKey()) askForKey();

@@ -52,8 +52,15 @@ export function showOffers({ offers, offer_count }) {
   const dearest = Number(offers.at(-1)?.total.amount);
   fill(
     find("#offers"),
-    ...products.map((product) => productCard(offers.filter((offer) => offer.product === product), offers[0], dearest)),
-    offer_count > offers.length && element("p.soft", `The cheapest ${offers.length} of ${count(offer_count, "offer")} are shown.`),
+    ...products.map((product) =>
+      productCard(
+        offers.filter((offer) => offer.product === product),
+        offers[0],
+        dearest,
+      ),
+    ),
+    offer_count > offers.length &&
+      element("p.soft", `The cheapest ${offers.length} of ${count(offer_count, "offer")} are shown.`),
   );
 }
 
@@ -62,10 +69,18 @@ export function showOthers({ others, other_count }) {
   const row = (/** @type {Offer} */ offer) =>
     element(
       "li.offer",
-      element("div", linkOrText(offer.url, offer.title), element("p.soft", `${sellerOf(offer)} `, element("span.tag", say(offer.reason ?? "other")))),
+      element(
+        "div",
+        linkOrText(offer.url, offer.title),
+        element("p.soft", `${sellerOf(offer)} `, element("span.tag", say(offer.reason ?? "other"))),
+      ),
       offer.price && element("span.amount", amount(offer.price)),
     );
   find("#others").hidden = others.length === 0;
   fill(find("#others summary"), `${count(other_count, "offer")} set aside`);
-  fill(find("#others ul"), ...others.map(row), other_count > others.length && element("li.soft", `and ${other_count - others.length} more`));
+  fill(
+    find("#others ul"),
+    ...others.map(row),
+    other_count > others.length && element("li.soft", `and ${other_count - others.length} more`),
+  );
 }

@@ -26,7 +26,11 @@ function row({ name, status, detail, elapsed_ms, age_s, truncated }, result) {
 export function showTimeline(result) {
   fill(
     find("#timeline"),
-    element("div.heading", element("h2", "Retailers"), element("span.soft", `Deadline ${duration(result.deadline_ms)}`)),
+    element(
+      "div.heading",
+      element("h2", "Retailers"),
+      element("span.soft", `Deadline ${duration(result.deadline_ms)}`),
+    ),
     element("ul", ...result.retailers.map((report) => row(report, result))),
   );
 }

@@ -34,17 +34,25 @@ export const count = (number, noun) => `${number.toLocaleString()} ${noun}${numb
 /** In the reader's locale, with every decimal that it has. @param {import("./api.js").Money} money */
 export function amount({ amount, currency }) {
   const digits = amount.split(".")[1]?.length ?? 0;
-  const format = new Intl.NumberFormat(undefined, { style: "currency", currency, minimumFractionDigits: digits, maximumFractionDigits: digits });
+  const format = new Intl.NumberFormat(undefined, {
+    style: "currency",
+    currency,
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  });
   return format.format(/** @type {`${number}`} */ (amount));
 }
 
 /** @param {number} ms */
-export const duration = (ms) => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toLocaleString(undefined, { maximumFractionDigits: 1 })} s`);
+export const duration = (ms) =>
+  ms < 1000 ? `${ms} ms` : `${(ms / 1000).toLocaleString(undefined, { maximumFractionDigits: 1 })} s`;
 
 /** @param {string} time */
 export function age(time) {
   const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${count(minutes, "minute")} ago`;
-  return minutes < 48 * 60 ? `${count(Math.floor(minutes / 60), "hour")} ago` : `${count(Math.floor(minutes / 1440), "day")} ago`;
+  return minutes < 48 * 60
+    ? `${count(Math.floor(minutes / 60), "hour")} ago`
+    : `${count(Math.floor(minutes / 1440), "day")} ago`;
 }

@@ -16,9 +16,9 @@ std::span<const EmbeddedFile> page_word_files();
 namespace worker {
 namespace {
 
-constexpr auto kCueNames = enum_names<Cue>("class price", "class current", "class former", "class other amount",
-                                           "class aside", "class fringe", "former", "other amount", "without tax", "suggestions",
-                                           "sold out", "buy", "in stock", "search", "challenge", "needs script");
+constexpr auto kCueNames = enum_names<Cue>(
+    "class price", "class current", "class former", "class other amount", "class aside", "class fringe", "former",
+    "other amount", "without tax", "suggestions", "sold out", "buy", "in stock", "search", "challenge", "needs script");
 
 std::string spaced(std::string_view text) {
   const std::string folded = fold(clip(text, 8 * kKiB));

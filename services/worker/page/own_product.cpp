@@ -42,7 +42,7 @@ class OwnProduct {
       std::ranges::stable_partition(content_.records,
                                     [](const Record& record) { return !record[Field::kPrice].text.empty(); });
       for (Record& record : content_.records) check_against_page(record);
- if (content_.records.size() == 1) add_shown_tax(first());
+      if (content_.records.size() == 1) add_shown_tax(first());
     } else {
       content_.records.resize(1);
       if (!from_open_graph() && !from_embedded_state() && shown_) take_shown(first());
@@ -159,7 +159,8 @@ class OwnProduct {
   bool is_credible(const Cell& price) const {
     const auto amount = amount_of(price);
     if (!amount || !amount->is_positive()) return false;
-    if (shown_ || shows(amount, true) || shows(amount->shifted(2), false) || shows(amount->shifted(2), true)) return shows(amount, false);
+    if (shown_ || shows(amount, true) || shows(amount->shifted(2), false) || shows(amount->shifted(2), true))
+      return shows(amount, false);
     return !all_digits(price.text) || price.text.size() < 4 || (context_.currency && context_.currency->digits() == 0);
   }
 

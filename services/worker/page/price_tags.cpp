@@ -130,7 +130,9 @@ class TagFinder {
   }
 
   bool has_former_class(const PriceTag& tag, std::size_t run) const {
-    return any_close_box(run, [&](const Outline::Box& box) { return page_.class_of(box).show(Cue::kFormerClass) && holds_only(box, tag); });
+    return any_close_box(run, [&](const Outline::Box& box) {
+      return page_.class_of(box).show(Cue::kFormerClass) && holds_only(box, tag);
+    });
   }
 
   bool is_shown_as_former(const PriceTag& tag, std::size_t run) const {

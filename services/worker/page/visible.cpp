@@ -107,7 +107,8 @@ std::optional<PriceTag> with_tax(const Outline& page, const std::vector<PriceTag
       if (next >= tags.size()) continue;
       const PriceTag& other = tags[next];
       const bool is_close = std::max(other.begin, tags[at].begin) - std::min(other.end, tags[at].end) <= kTaxRunsMax;
-      const bool adds_tax = other.amount > amount && other.amount * Decimal(100) <= amount * Decimal(100 + kTaxPercentMax);
+      const bool adds_tax =
+          other.amount > amount && other.amount * Decimal(100) <= amount * Decimal(100 + kTaxPercentMax);
       if (is_close && adds_tax && (!other.is_former || other.is_former_by_class)) return other;
     }
   }

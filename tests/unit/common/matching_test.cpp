@@ -19,39 +19,64 @@ void expect_all(Verdict verdict, const Pairs& pairs) {
 }
 
 TEST(Matcher, SeesThroughSpelling) {
-  expect_all(kTitle, {{"lark QT-900MK", "LARK QT900MK Turntable"}, {"lark qt900", "Lark QT-900"}, {"dune ssd 4tb", "SSD 4 TB by Dune"},
-                      {"dune ssd 1 tb", "Dune SSD 1000GB"}, {"cafe creme", "Café Crème"}, {"usb cables", "USB Cable 2 m"},
-                      {"ЧАЙНИК", "Чайник стеклянный"}, {"保温杯", "不锈钢保温杯白色"}, {"lark soundbar", "Lark Sound Bar"},
+  expect_all(kTitle, {{"lark QT-900MK", "LARK QT900MK Turntable"},
+                      {"lark qt900", "Lark QT-900"},
+                      {"dune ssd 4tb", "SSD 4 TB by Dune"},
+                      {"dune ssd 1 tb", "Dune SSD 1000GB"},
+                      {"cafe creme", "Café Crème"},
+                      {"usb cables", "USB Cable 2 m"},
+                      {"ЧАЙНИК", "Чайник стеклянный"},
+                      {"保温杯", "不锈钢保温杯白色"},
+                      {"lark soundbar", "Lark Sound Bar"},
                       {"grey kettle", "Kettle, gray"}});
 }
 
 TEST(Matcher, TellsNeighboursApart) {
-  expect_all(kDifferent, {{"lark qt-900", "Lark QT-901"}, {"lark q5", "Lark Q50"}, {"lark q5", "Lark Q5 Pro"}, {"lark q5 pro", "Lark Q5"},
-                          {"dune ssd 4tb", "Dune SSD 2 TB"}, {"fern phone 7", "Fern Phone 8 7 GB"}, {"BZ5.6C", "Diode BZ56C"},
-                          {"lark q5 red", "Lark Q5 blue"}, {"lark q5 mk2", "Lark Q5 Mk3"}, {"aa batteries 4 pack", "AA Batteries 8 pack"},
+  expect_all(kDifferent, {{"lark qt-900", "Lark QT-901"},
+                          {"lark q5", "Lark Q50"},
+                          {"lark q5", "Lark Q5 Pro"},
+                          {"lark q5 pro", "Lark Q5"},
+                          {"dune ssd 4tb", "Dune SSD 2 TB"},
+                          {"fern phone 7", "Fern Phone 8 7 GB"},
+                          {"BZ5.6C", "Diode BZ56C"},
+                          {"lark q5 red", "Lark Q5 blue"},
+                          {"lark q5 mk2", "Lark Q5 Mk3"},
+                          {"aa batteries 4 pack", "AA Batteries 8 pack"},
                           {"保温杯", "温度计"}});
 }
 
 TEST(Matcher, SetsAccessoriesAside) {
-  expect_all(kAccessory, {{"lark q5", "Case for Lark Q5"}, {"lark q5", "Lark Q5 Screen Protector"}, {"lark q5", "Lark Q5 Schutzhülle"},
-                          {"lark q5", "Coque pour Lark Q5"}, {"lark q5", "Funda para Lark Q5"}, {"lark q5", "Lark Q5 保护壳"},
-                          {"lark q5", "Wonder Grip compatible with Lark Q5"}, {"lark q5", "Lark Q5 Replacement Ear Pads"},
-                          {"Lark QT-900 Wireless Noise Cancelling Headphones Black", "Hard Case for Lark QT-900 Wireless Noise Cancelling Headphones"}});
+  expect_all(kAccessory, {{"lark q5", "Case for Lark Q5"},
+                          {"lark q5", "Lark Q5 Screen Protector"},
+                          {"lark q5", "Lark Q5 Schutzhülle"},
+                          {"lark q5", "Coque pour Lark Q5"},
+                          {"lark q5", "Funda para Lark Q5"},
+                          {"lark q5", "Lark Q5 保护壳"},
+                          {"lark q5", "Wonder Grip compatible with Lark Q5"},
+                          {"lark q5", "Lark Q5 Replacement Ear Pads"},
+                          {"Lark QT-900 Wireless Noise Cancelling Headphones Black",
+                           "Hard Case for Lark QT-900 Wireless Noise Cancelling Headphones"}});
 }
 
 TEST(Matcher, KeepsProductsThatComeWithSomethingOrAreForSomeone) {
-  expect_all(kTitle, {{"lark q5", "Lark Q5 Headphones with Carrying Case"}, {"lark q5", "Lark Q5 Headphones w/ case"},
-                      {"lark q5", "Lark Q5 Kopfhörer mit Tasche"}, {"lark q5", "Lark Q5 Headphones for Kids"},
-                      {"lark q5", "Lark Q5 Stand Mixer"}, {"lark q5 case", "Case for Lark Q5"}});
+  expect_all(kTitle, {{"lark q5", "Lark Q5 Headphones with Carrying Case"},
+                      {"lark q5", "Lark Q5 Headphones w/ case"},
+                      {"lark q5", "Lark Q5 Kopfhörer mit Tasche"},
+                      {"lark q5", "Lark Q5 Headphones for Kids"},
+                      {"lark q5", "Lark Q5 Stand Mixer"},
+                      {"lark q5 case", "Case for Lark Q5"}});
 }
 
 TEST(Matcher, MatchesAnotherShopsWholeTitle) {
-  expect_all(kTitle, {{"Lark QT-900 Wireless Noise Cancelling Over-Ear Headphones", "Lark QT900 Bluetooth headphones, ANC"},
-                      {"Heron 7.2 channel black home theater receiver HRV770BK", "Heron HR-V770 home theater receiver HRV770B"},
-                      {"Heron soft black carrying case HCSKLM", "Heron HCS-KLM soft camera case"},
-                      {"Heron car navigation system 4XY007300", "Heron portable navigator 4XY0.073.00"}});
-  expect_all(kDifferent, {{"Lark QT-900 Wireless Noise Cancelling Over-Ear Headphones", "Lark QT-700 Wireless Noise Cancelling Over-Ear Headphones"},
-                          {"Fern Phone 7 128 GB Smartphone Dual SIM Black", "Fern Phone 7 256 GB Smartphone Dual SIM Black"}});
+  expect_all(kTitle,
+             {{"Lark QT-900 Wireless Noise Cancelling Over-Ear Headphones", "Lark QT900 Bluetooth headphones, ANC"},
+              {"Heron 7.2 channel black home theater receiver HRV770BK", "Heron HR-V770 home theater receiver HRV770B"},
+              {"Heron soft black carrying case HCSKLM", "Heron HCS-KLM soft camera case"},
+              {"Heron car navigation system 4XY007300", "Heron portable navigator 4XY0.073.00"}});
+  expect_all(kDifferent,
+             {{"Lark QT-900 Wireless Noise Cancelling Over-Ear Headphones",
+               "Lark QT-700 Wireless Noise Cancelling Over-Ear Headphones"},
+              {"Fern Phone 7 128 GB Smartphone Dual SIM Black", "Fern Phone 7 256 GB Smartphone Dual SIM Black"}});
 }
 
 TEST(Matcher, IdentifiersComeFirst) {

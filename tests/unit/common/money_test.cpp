@@ -17,7 +17,10 @@ std::string read(std::string_view text, PriceContext context = {kEuro}) {
   return price ? price->money.to_string() : "refused: " + price.error().message;
 }
 
-Decimal any_amount() { return Decimal(*rc::gen::inRange<std::int64_t>(-1'000'000'000'000, 1'000'000'000'000)).shifted(*rc::gen::inRange(0, 7)); }
+Decimal any_amount() {
+  return Decimal(*rc::gen::inRange<std::int64_t>(-1'000'000'000'000, 1'000'000'000'000))
+      .shifted(*rc::gen::inRange(0, 7));
+}
 
 TEST(Decimal, IsExact) {
   EXPECT_EQ(dec("0.1") + dec("0.2"), dec("0.3"));
@@ -49,17 +52,26 @@ TEST(Decimal, ObeysTheLawsOfArithmetic) {
 }
 
 TEST(PriceText, ReadsWhatShopsWrite) {
-  const std::vector<std::pair<std::string_view, std::string_view>> prices = {
-      {"1.299,00 €", "1299.00 EUR"}, {"€1,299.00", "1299.00 EUR"}, {"1 299,5", "1299.50 EUR"},
-      {"CHF 1'299.50", "1299.50 CHF"}, {"₹1,23,456", "123456.00 INR"}, {"49,-", "49.00 EUR"},
-      {"0,087", "0.087 EUR"}, {"0.000125", "0.000125 EUR"}, {"£5", "5.00 GBP"},
-      {"12.50 usd", "12.50 USD"}, {"1.980 JPY", "1980 JPY"}, {"Was €30, now €20", "20.00 EUR"},
-      {"19,99 € incl. 19% VAT", "19.99 EUR"}, {"１２．５０", "12.50 EUR"}};
+  const std::vector<std::pair<std::string_view, std::string_view>> prices = {{"1.299,00 €", "1299.00 EUR"},
+                                                                             {"€1,299.00", "1299.00 EUR"},
+                                                                             {"1 299,5", "1299.50 EUR"},
+                                                                             {"CHF 1'299.50", "1299.50 CHF"},
+                                                                             {"₹1,23,456", "123456.00 INR"},
+                                                                             {"49,-", "49.00 EUR"},
+                                                                             {"0,087", "0.087 EUR"},
+                                                                             {"0.000125", "0.000125 EUR"},
+                                                                             {"£5", "5.00 GBP"},
+                                                                             {"12.50 usd", "12.50 USD"},
+                                                                             {"1.980 JPY", "1980 JPY"},
+                                                                             {"Was €30, now €20", "20.00 EUR"},
+                                                                             {"19,99 € incl. 19% VAT", "19.99 EUR"},
+                                                                             {"１２．５０", "12.50 EUR"}};
   for (const auto& [text, expected] : prices) EXPECT_EQ(read(text), expected) << text;
 }
 
 TEST(PriceText, RefusesWhatIsNoSinglePrice) {
-  for (const char* text : {"", "on request", "-4.00", "€10 €20", "10 - 20 €", "1,2,3", "9999999999999999999999999999999999999999"}) {
+  for (const char* text :
+       {"", "on request", "-4.00", "€10 €20", "10 - 20 €", "1,2,3", "9999999999999999999999999999999999999999"}) {
     EXPECT_THAT(read(text), HasSubstr("refused")) << text;
   }
 }

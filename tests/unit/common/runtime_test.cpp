@@ -58,7 +58,9 @@ TEST(ThreadPool, TheWatchdogCancelsAnOverdueTask) {
   std::promise<void> cancelled;
   ThreadPool pool({});
   pool.start();
-  pool.submit({.run = [&] { cancelled.get_future().wait(); }, .cancel = [&] { cancelled.set_value(); }, .due = Clock::now() + 1ms});
+  pool.submit({.run = [&] { cancelled.get_future().wait(); },
+               .cancel = [&] { cancelled.set_value(); },
+               .due = Clock::now() + 1ms});
   EXPECT_TRUE(eventually([&] { return pool.stats().completed == 1; }));
   EXPECT_EQ(pool.stats().overtime, 1U);
 }

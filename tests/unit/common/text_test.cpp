@@ -17,7 +17,8 @@ TEST(Gtin, ChecksDigitsAndConvertsOtherForms) {
   EXPECT_EQ(parse_gtin("0-306-40615-2"), "9780306406157");
   EXPECT_EQ(parse_gtin("36000291452"), "036000291452");
   EXPECT_EQ(gtin_key("00036000291452"), gtin_key("036000291452"));
-  for (const char* bad : {"4006381333932", "4.00638E+12", "0000000000000", "12345", ""}) EXPECT_FALSE(parse_gtin(bad)) << bad;
+  for (const char* bad : {"4006381333932", "4.00638E+12", "0000000000000", "12345", ""})
+    EXPECT_FALSE(parse_gtin(bad)) << bad;
 }
 
 TEST(Time, ReadsDatesUnlessDayAndMonthCouldSwap) {
@@ -61,16 +62,19 @@ TEST(Json, KeepsDigitsAndBoundsDepth) {
 }
 
 TEST(Address, TellsPrivateFromPublic) {
-  for (const char* address : {"127.0.0.1", "0.0.0.0", "10.1.2.3", "172.31.0.1", "192.168.0.1", "169.254.1.1", "100.64.0.1", "224.0.0.1", "::1",
-                              "::", "fe80::1", "fd00::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "nonsense"}) {
+  for (const char* address :
+       {"127.0.0.1", "0.0.0.0", "10.1.2.3", "172.31.0.1", "192.168.0.1", "169.254.1.1", "100.64.0.1", "224.0.0.1",
+        "::1", "::", "fe80::1", "fd00::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "nonsense"}) {
     EXPECT_TRUE(http::is_private_address(address)) << address;
   }
-  for (const char* address : {"9.9.9.9", "172.32.0.1", "2620:fe::9", "::ffff:9.9.9.9"}) EXPECT_FALSE(http::is_private_address(address)) << address;
+  for (const char* address : {"9.9.9.9", "172.32.0.1", "2620:fe::9", "::ffff:9.9.9.9"})
+    EXPECT_FALSE(http::is_private_address(address)) << address;
 }
 
 TEST(Url, ResolvesOnlyToTheWeb) {
   EXPECT_EQ(http::resolve_url("https://shop.example/a/b", "../c?d"), "https://shop.example/c?d");
-  for (const char* link : {"javascript:alert(1)", "file:///x", "ftp://shop.example/"}) EXPECT_FALSE(http::resolve_url("https://shop.example/", link)) << link;
+  for (const char* link : {"javascript:alert(1)", "file:///x", "ftp://shop.example/"})
+    EXPECT_FALSE(http::resolve_url("https://shop.example/", link)) << link;
 }
 
 }  // namespace

@@ -13,10 +13,17 @@ namespace {
 TEST(Codec, EveryMessageSurvivesTheWire) {
   const Query query{"mug \"é\"", "036000291452", "M-1", "Pike"};
   const std::vector<Message> messages = {
-      Watch{}, Welcome{}, Goodbye{}, Request{"s", "a", query, 300ms, 5s}, Reply{"s", "a", outcome_of({offer_of("Mug")})},
+      Watch{},
+      Welcome{},
+      Goodbye{},
+      Request{"s", "a", query, 300ms, 5s},
+      Reply{"s", "a", outcome_of({offer_of("Mug")})},
       Directory{"i", {{"a", 2, 3, RetailerState::kPaused, "HTTP 500", kEuro}}},
       Hello{{{"a", 4, "d", {1s, {{2, 1s}}, 9s, false, 0}, false, true, "gone", kEuro}}},
-      Job{7, "a", "s", query}, JobResult{7, "a", {Status::kRateLimited, "slow down", 9s}}, PermitRequest{8, "a", 1s}, Permit{8, true}};
+      Job{7, "a", "s", query},
+      JobResult{7, "a", {Status::kRateLimited, "slow down", 9s}},
+      PermitRequest{8, "a", 1s},
+      Permit{8, true}};
   ASSERT_EQ(messages.size(), std::variant_size_v<Message>);
   for (const Message& message : messages) {
     const Frames frames = encode(message);
@@ -28,10 +35,11 @@ TEST(Codec, EveryMessageSurvivesTheWire) {
 }
 
 TEST(Codec, RefusesMalformedHeadersAndIgnoresNewFields) {
-  for (const char* header : {"", "[]", R"({"v":2,"type":"watch"})", R"({"v":1,"type":"dance"})",
-                             R"({"v":1,"type":"result","job":1,"retailer":"a","status":"ok"})",
-                             R"({"v":1,"type":"request","search_id":"s","retailer":"a b","query":{"q":"x"},"budget_ms":1})",
-                             R"({"v":1,"type":"request","search_id":"s","retailer":"a","query":{"q":"x"},"budget_ms":-1})"}) {
+  for (const char* header :
+       {"", "[]", R"({"v":2,"type":"watch"})", R"({"v":1,"type":"dance"})",
+        R"({"v":1,"type":"result","job":1,"retailer":"a","status":"ok"})",
+        R"({"v":1,"type":"request","search_id":"s","retailer":"a b","query":{"q":"x"},"budget_ms":1})",
+        R"({"v":1,"type":"request","search_id":"s","retailer":"a","query":{"q":"x"},"budget_ms":-1})"}) {
     EXPECT_FALSE(decode(header, nullptr)) << header;
   }
   EXPECT_TRUE(decode(R"({"v":1,"type":"watch","later":[1]})", nullptr));
@@ -39,10 +47,31 @@ TEST(Codec, RefusesMalformedHeadersAndIgnoresNewFields) {
 
 TEST(ShelfCodec, KeepsEveryField) {
   const UtcTime time = parse_time("2027-01-05T10:00:00Z").value();
-  const Offer offer{"1", "Mug", "Pike", "036000291452", "M-1", "https://a.example/1", "https://a.example/1.png", "Pike Ltd", kEuro,
-                    dec("4.125"), Sale{dec("3"), time, time}, {{10, dec("2")}}, dec("7"), {{"DE", Money{dec("1"), kUsDollar}}, {"AT"}},
-                    Availability::kInStock, 5, Condition::kUsed, 2, 3, 4, true, true, time};
-  const Shelf shelf{{offer}, {kEuro, dec("5"), dec("19"), dec("4"), dec("50"), dec("25"), {"DE"}}, time, true, true, true};
+  const Offer offer{"1",
+                    "Mug",
+                    "Pike",
+                    "036000291452",
+                    "M-1",
+                    "https://a.example/1",
+                    "https://a.example/1.png",
+                    "Pike Ltd",
+                    kEuro,
+                    dec("4.125"),
+                    Sale{dec("3"), time, time},
+                    {{10, dec("2")}},
+                    dec("7"),
+                    {{"DE", Money{dec("1"), kUsDollar}}, {"AT"}},
+                    Availability::kInStock,
+                    5,
+                    Condition::kUsed,
+                    2,
+                    3,
+                    4,
+                    true,
+                    true,
+                    time};
+  const Shelf shelf{{offer}, {kEuro, dec("5"), dec("19"), dec("4"), dec("50"), dec("25"), {"DE"}}, time, true, true,
+                    true};
   EXPECT_EQ(*decode_shelf(encode_shelf(shelf), {}), shelf);
 }
 
@@ -55,8 +84,11 @@ TEST(ShelfCodec, BoundsTheOffersOfAReply) {
 }
 
 TEST(ShelfCodec, DistrustsPricesAndLinks) {
-  const auto with = [](const char* members) { return decode_shelf(cat(R"({"offers":[{"title":"Mug","currency":"EUR",)", members, "}]}"), {}); };
-  for (const char* price : {R"("price":"0")", R"("price":"-1")", R"("price":"1e30")", R"("price":null)"}) EXPECT_FALSE(with(price)) << price;
+  const auto with = [](const char* members) {
+    return decode_shelf(cat(R"({"offers":[{"title":"Mug","currency":"EUR",)", members, "}]}"), {});
+  };
+  for (const char* price : {R"("price":"0")", R"("price":"-1")", R"("price":"1e30")", R"("price":null)"})
+    EXPECT_FALSE(with(price)) << price;
   EXPECT_EQ(with(R"("price":"1","url":"javascript:1")")->offers.at(0).url, "");
 }
 

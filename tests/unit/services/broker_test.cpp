@@ -17,7 +17,9 @@ class BrokerTest : public testing::Test {
     alive[worker] = {{{.name = "shop", .slots = slots, .policy = policy}}};
     send(worker, alive[worker]);
   }
-  void ask(const std::string& id, const std::string& q, Millis budget = 10s) { send("frontend", wire::Request{id, "shop", {q}, budget}); }
+  void ask(const std::string& id, const std::string& q, Millis budget = 10s) {
+    send("frontend", wire::Request{id, "shop", {q}, budget});
+  }
   void finish(std::size_t job, wire::Outcome outcome = outcome_of({})) {
     send(jobs.at(job).first, wire::JobResult{jobs.at(job).second.job, "shop", std::move(outcome)});
   }
@@ -53,7 +55,8 @@ class BrokerTest : public testing::Test {
     for (const auto& [peer, message] : broker.take_outbox()) {
       if (const auto* job = std::get_if<wire::Job>(&message)) jobs.emplace_back(peer, *job);
       if (const auto* permit = std::get_if<wire::Permit>(&message)) permits.push_back(permit->granted);
-      if (const auto* reply = std::get_if<wire::Reply>(&message)) replies.push_back(cat(reply->search_id, ' ', kStatusNames[reply->outcome.status]));
+      if (const auto* reply = std::get_if<wire::Reply>(&message))
+        replies.push_back(cat(reply->search_id, ' ', kStatusNames[reply->outcome.status]));
     }
   }
 };
@@ -184,7 +187,9 @@ TEST_F(BrokerTest, TakesBackASlotThatAWorkerNeverReturns) {
 }
 
 TEST_F(BrokerTest, CountsMessagesThatOnlyItMaySend) {
-  for (const wire::Message& message : std::vector<wire::Message>{wire::Reply{}, wire::Directory{}, wire::Welcome{}, wire::Job{}, wire::Permit{}}) send("peer", message);
+  for (const wire::Message& message :
+       std::vector<wire::Message>{wire::Reply{}, wire::Directory{}, wire::Welcome{}, wire::Job{}, wire::Permit{}})
+    send("peer", message);
   EXPECT_EQ(broker.stats().forbidden, 5U);
   EXPECT_THAT(replies, IsEmpty());
 }

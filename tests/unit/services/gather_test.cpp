@@ -10,7 +10,11 @@ namespace {
 class GatherTest : public testing::Test {
  protected:
   static Gather make(UtcTime time = {}) {
-    return {"id", {.query = {"mug"}, .wish = {.time = time}, .retailers = {"a", "b"}, .deadline = 300ms}, kStart, lexicon(), std::make_shared<Rates>()};
+    return {"id",
+            {.query = {"mug"}, .wish = {.time = time}, .retailers = {"a", "b"}, .deadline = 300ms},
+            kStart,
+            lexicon(),
+            std::make_shared<Rates>()};
   }
   static constexpr TimePoint kStart{1h};
   Gather gather = make();
@@ -45,6 +49,14 @@ TEST_F(GatherTest, AMalformedBodyIsThatRetailersError) {
   gather.record(0, {.body = std::make_shared<const std::string>("{")}, kStart);
   EXPECT_EQ(gather.reports()[0].status, Status::kError);
   EXPECT_EQ(gather.malformed(), 1U);
+}
+
+TEST_F(GatherTest, ASlowShopOrOneBusyRetailerIsNoQueueing) {
+  wire::Outcome slow = outcome_of({});
+  slow.call_time = 190ms;
+  gather.record(0, slow, kStart + 200ms);
+  gather.record(1, outcome_of({}), kStart + 250ms);
+  EXPECT_EQ(gather.time_queued(kStart + 255ms), 15ms);
 }
 
 TEST_F(GatherTest, JudgesASaleAtTheTimeOfTheSearch) {

@@ -83,7 +83,8 @@ class Simulation {
     for (std::size_t index = 0; index < kBrokers; ++index) {
       to_broker(index, "frontend", wire::Watch{});
       for (const std::string& worker : workers_) to_broker(index, worker, hello);
-      if (now_ - homes_.at(index).last_heard > wire::kSilenceLimit) switchboard_.on_directory(index, std::nullopt, now_);
+      if (now_ - homes_.at(index).last_heard > wire::kSilenceLimit)
+        switchboard_.on_directory(index, std::nullopt, now_);
     }
     flush_frontend();
     after(wire::kHeartbeatInterval, [this] { beat(); });
@@ -102,7 +103,8 @@ class Simulation {
     for (const broker::Outgoing& out : home.core->take_outbox()) {
       const auto* job = std::get_if<wire::Job>(&out.message);
       const auto* permit = std::get_if<wire::Permit>(&out.message);
-      if ((job != nullptr && job->retailer == "limited") || (permit != nullptr && permit->granted)) count_call(home.calls);
+      if ((job != nullptr && job->retailer == "limited") || (permit != nullptr && permit->granted))
+        count_call(home.calls);
       if (out.peer == "frontend") transmit([this, index, message = out.message] { at_frontend(index, message); });
       if (job != nullptr) transmit([this, index, worker = out.peer, job = *job] { at_worker(index, worker, job); });
     }
@@ -124,7 +126,8 @@ class Simulation {
   }
 
   void at_worker(std::size_t index, const std::string& worker, const wire::Job& job) {
-    if (job.retailer == "limited" && chance(30)) to_broker(index, worker, wire::PermitRequest{job.job, job.retailer, 500ms});
+    if (job.retailer == "limited" && chance(30))
+      to_broker(index, worker, wire::PermitRequest{job.job, job.retailer, 500ms});
     after(up_to(chance(10) ? 1000ms : 100ms), [=, this] {
       if (!has(workers_, worker)) return;
       Offer offer = offer_of(job.query.q);
@@ -137,7 +140,8 @@ class Simulation {
   void at_frontend(std::size_t index, const wire::Message& message) {
     homes_.at(index).last_heard = now_;
     if (const auto* reply = std::get_if<wire::Reply>(&message)) switchboard_.on_reply(*reply, now_);
-    if (const auto* directory = std::get_if<wire::Directory>(&message)) switchboard_.on_directory(index, *directory, now_);
+    if (const auto* directory = std::get_if<wire::Directory>(&message))
+      switchboard_.on_directory(index, *directory, now_);
     flush_frontend();
   }
 
@@ -149,7 +153,8 @@ class Simulation {
     const Query query{cat("mug ", random_() % 12)};
     const std::vector<std::string> asked = faulty_ ? kRetailers : std::vector<std::string>{"cached", "plain"};
     const frontend::SearchRequest request{.query = query, .retailers = asked, .deadline = 400ms + up_to(2600ms)};
-    frontend::Gather& gather = open_.try_emplace(id, id, request, now_, lexicon(), std::make_shared<Rates>()).first->second;
+    frontend::Gather& gather =
+        open_.try_emplace(id, id, request, now_, lexicon(), std::make_shared<Rates>()).first->second;
     const auto deliver = [this, id](std::size_t retailer, const wire::Outcome& outcome) {
       frontend::Gather& open = open_.at(id);
       EXPECT_EQ(open.reports().at(retailer).status, Status::kPending);
@@ -190,7 +195,8 @@ class Simulation {
     for (const Home& home : homes_) {
       EXPECT_EQ(home.core.value().cache_bytes(), 0U);
       for (const auto& [name, desk] : home.core->desks()) {
-        EXPECT_EQ(desk.calls().waiting_count() + desk.calls().running_count() + desk.calls().caller_count(), 0U) << name;
+        EXPECT_EQ(desk.calls().waiting_count() + desk.calls().running_count() + desk.calls().caller_count(), 0U)
+            << name;
         EXPECT_EQ(desk.seats().all().size(), kWorkers) << name;
         for (const auto& seat : desk.seats().all()) EXPECT_EQ(seat.in_use, 0) << name;
       }

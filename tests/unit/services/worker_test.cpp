@@ -18,7 +18,9 @@ Shelf search(const std::vector<Offer>& offers, const Query& query) {
   return shelf;
 }
 
-bool holds(const Shelf& shelf, std::string_view title) { return std::ranges::find(shelf.offers, title, &Offer::title) != shelf.offers.end(); }
+bool holds(const Shelf& shelf, std::string_view title) {
+  return std::ranges::find(shelf.offers, title, &Offer::title) != shelf.offers.end();
+}
 
 TEST(Catalogue, NoCrowdHidesTheWinner) {
   std::vector<Offer> offers = {offer_of("Lark Q5 Headphones", "200")};
@@ -35,7 +37,8 @@ TEST(Catalogue, NoCrowdHidesTheWinner) {
 }
 
 TEST(Catalogue, FindsWhatTheMatcherWouldAccept) {
-  const std::vector<Offer> offers = {offer_of("Lark QT-900 Turntable"), offer_of("Dune SSD 1000GB"), offer_of("Lark Sound Bar"), offer_of("不锈钢保温杯"), offer_of("Grey Batteries")};
+  const std::vector<Offer> offers = {offer_of("Lark QT-900 Turntable"), offer_of("Dune SSD 1000GB"),
+                                     offer_of("Lark Sound Bar"), offer_of("不锈钢保温杯"), offer_of("Grey Batteries")};
   const std::vector<std::string> queries = {"qt900", "ssd 1 tb", "soundbar", "保温杯", "gray battery"};
   for (std::size_t i = 0; i < queries.size(); ++i) {
     const Shelf shelf = search(offers, {queries[i]});
@@ -53,13 +56,18 @@ TEST(Catalogue, MarksABarcodeGivenToDifferentProducts) {
 }
 
 TEST(Robots, TheLongestRuleOfOurOwnGroupWins) {
-  const Robots robots("User-agent: *\nDisallow: /\n\nUser-agent: other\nUser-agent: PRICEBUSTER\nDisallow: /search # costly\n"
-                      "Sitemap: /map\nAllow: /search/open\nDisallow: /*.pdf$\nDisallow: /tie\nAllow: /tie\nDisallow: /%7Eé\n", "PriceBuster");
-  for (const char* path : {"/", "/search/open?q=1", "/a.pdf?x", "/tie", "/Search"}) EXPECT_TRUE(robots.allows(path)) << path;
+  const Robots robots(
+      "User-agent: *\nDisallow: /\n\nUser-agent: other\nUser-agent: PRICEBUSTER\nDisallow: /search # costly\n"
+      "Sitemap: /map\nAllow: /search/open\nDisallow: /*.pdf$\nDisallow: /tie\nAllow: /tie\nDisallow: /%7Eé\n",
+      "PriceBuster");
+  for (const char* path : {"/", "/search/open?q=1", "/a.pdf?x", "/tie", "/Search"})
+    EXPECT_TRUE(robots.allows(path)) << path;
   for (const char* path : {"/search?q=1", "/a/b.pdf", "/~%C3%A9"}) EXPECT_FALSE(robots.allows(path)) << path;
 }
 
-TEST(Robots, AnEmptyRuleForbidsNothing) { EXPECT_TRUE(Robots("User-agent: *\nDisallow:\n", "PriceBuster").allows("/search")); }
+TEST(Robots, AnEmptyRuleForbidsNothing) {
+  EXPECT_TRUE(Robots("User-agent: *\nDisallow:\n", "PriceBuster").allows("/search"));
+}
 
 }  // namespace
 }  // namespace pb::worker

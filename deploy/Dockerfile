@@ -1,0 +1,30 @@
+# From the project's root: docker build -f deploy/Dockerfile -t pricebuster .
+FROM debian:bookworm-slim AS proxy
+COPY deploy/packages/proxy.txt /tmp/
+RUN apt-get update && xargs -a /tmp/proxy.txt apt-get install -y --no-install-recommends && rm -rf /var/lib/apt/lists/*
+COPY deploy/nginx.conf /etc/nginx/nginx.conf
+USER 10001:10001
+STOPSIGNAL SIGQUIT
+CMD ["nginx", "-e", "stderr", "-g", "daemon off;"]
+
+FROM debian:bookworm-slim AS build
+COPY deploy/packages/build.txt /tmp/
+RUN apt-get update && xargs -a /tmp/build.txt apt-get install -y --no-install-recommends && rm -rf /var/lib/apt/lists/*
+# With cpp-httplib's header, if .deps has it. Otherwise CMake fetches it.
+COPY . /source
+RUN cmake -S /source -B /build -G Ninja \
+    && CCACHE_DISABLE=1 cmake --build /build --parallel "$(nproc)" \
+    && cmake --install /build --prefix /staged --strip \
+    && rm -rf /build
+
+FROM debian:bookworm-slim AS pricebuster
+COPY deploy/packages/runtime.txt /tmp/
+RUN apt-get update && xargs -a /tmp/runtime.txt apt-get install -y --no-install-recommends && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --user-group --no-create-home pricebuster \
+    && install -d -o pricebuster -g pricebuster /keys
+COPY --from=build /staged/bin/pricebuster /usr/local/bin/
+COPY deploy/demo/shops /usr/share/pricebuster/demo-shops
+USER 10001:10001
+ENV PRICEBUSTER_CONFIG=/etc/pricebuster/pricebuster.toml
+ENTRYPOINT ["pricebuster"]
+CMD ["up", "--listen", "0.0.0.0:8080"]

@@ -1,0 +1,92 @@
+# docker compose -f deploy/compose.yaml up --build
+# docs/deployment.md describes the variables.
+name: pricebuster
+
+x-hardened: &hardened
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  restart: unless-stopped
+  # Longer than the longest deadline, so that open searches finish.
+  stop_grace_period: 70s
+  ulimits:
+    nofile: 16384
+
+x-health: &health
+  interval: 3s
+  timeout: 5s
+  retries: 5
+
+x-service: &service
+  <<: *hardened
+  image: pricebuster
+  pull_policy: never
+  volumes:
+    - ${PRICEBUSTER_DIR:-./demo}:/etc/pricebuster:ro
+    - keys:/keys:ro
+  env_file: ${PRICEBUSTER_SECRETS:-/dev/null}
+  environment:
+    PRICEBUSTER_BROKERS: tcp://broker:5555
+    PRICEBUSTER_KEYS: /keys
+    DEMO_SHOP: http://demo-shop:8090
+  depends_on:
+    keygen: { condition: service_completed_successfully }
+  healthcheck:
+    <<: *health
+    test: [CMD, pricebuster, probe, "http://127.0.0.1:9100/healthz"]
+
+services:
+  keygen:
+    <<: *hardened
+    build: { context: .., dockerfile: deploy/Dockerfile }
+    image: pricebuster
+    command: keygen /keys
+    restart: "no"
+    volumes: ["keys:/keys"]
+
+  broker:
+    <<: *service
+    command: broker --listen tcp://0.0.0.0:5555 --admin-listen 0.0.0.0:9100
+
+  frontend:
+    <<: *service
+    command: frontend --listen 0.0.0.0:8080
+    # Compose stops in the reverse order, so open searches keep their broker and workers.
+    depends_on: [broker, worker]
+    healthcheck:
+      <<: *health
+      test: [CMD, pricebuster, probe, "http://127.0.0.1:8080/readyz"]
+
+  worker:
+    <<: *service
+    command: worker --admin-listen 0.0.0.0:9100
+
+  # More slots for one retailer: --profile solo up --scale solo-worker=4
+  solo-worker:
+    <<: *service
+    profiles: [solo]
+    command: worker --retailer ${SOLO_RETAILER:-fir} --admin-listen 0.0.0.0:9100
+
+  demo-shop:
+    <<: *hardened
+    image: pricebuster
+    pull_policy: never
+    command: demo-shop /usr/share/pricebuster/demo-shops --listen 0.0.0.0:8090
+    depends_on:
+      keygen: { condition: service_completed_successfully }
+    healthcheck:
+      <<: *health
+      test: [CMD, pricebuster, probe, "http://127.0.0.1:8090/robots.txt"]
+
+  nginx:
+    <<: *hardened
+    build: { context: .., dockerfile: deploy/Dockerfile, target: proxy }
+    ports: ["${PRICEBUSTER_LISTEN:-127.0.0.1:8080}:8080"]
+    depends_on: [frontend]
+    healthcheck:
+      <<: *health
+      test: [CMD, bash, -c, "</dev/tcp/127.0.0.1/8080"]
+
+volumes:
+  keys:

@@ -1,0 +1,42 @@
+# What every pod has in common.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: any
+spec:
+  template:
+    metadata:
+      annotations: { prometheus.io/scrape: "true" }
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      # Longer than the longest deadline, so that open searches finish.
+      terminationGracePeriodSeconds: 70
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 10001
+        fsGroup: 10001
+        seccompProfile: { type: RuntimeDefault }
+      containers:
+        - name: pricebuster
+          image: pricebuster
+          env:
+            - name: PRICEBUSTER_BROKERS
+              value: tcp://pricebuster-broker-0.pricebuster-broker:5555,tcp://pricebuster-broker-1.pricebuster-broker:5555
+            - { name: PRICEBUSTER_KEYS, value: /keys }
+          envFrom:
+            - secretRef: { name: pricebuster-secrets, optional: true }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          livenessProbe:
+            httpGet: { path: /healthz, port: http }
+            timeoutSeconds: 5
+          volumeMounts:
+            - { name: config, mountPath: /etc/pricebuster, readOnly: true }
+            - { name: keys, mountPath: /keys, readOnly: true }
+            - { name: tmp, mountPath: /tmp }
+      volumes:
+        - { name: config, configMap: { name: pricebuster-config } }
+        - { name: tmp, emptyDir: {} }

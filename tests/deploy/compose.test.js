@@ -1,0 +1,105 @@
+// Needs a Docker engine. It uses a project name and a port of its own.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { client } from "../support/deployment.js";
+import { defer, freePort, output, ROOT, run } from "../support/system.js";
+import { times, until } from "../support/wait.js";
+
+test("the Compose deployment", async (t) => {
+  const engine = await run(t, "sh", ["-c", "docker info && docker compose version"]);
+  assert.equal(engine.status, 0, `This test needs a Docker engine with Compose, and \`docker\` reaches none.\n${engine.stderr}`);
+
+  const listen = `127.0.0.1:${await freePort()}`;
+  const project = `pricebuster-test-${process.pid}`;
+  const network = `${project}_default`;
+  const docker = async (...args) => (await output(t, "docker", args, { cwd: ROOT, env: { PRICEBUSTER_LISTEN: listen } })).trim();
+  const compose = (...args) => docker("compose", "-p", project, "-f", "deploy/compose.yaml", ...args);
+  const containers = async (...services) => JSON.parse(await docker("inspect", ...(await compose("ps", "-q", ...services)).split("\n")));
+  const scale = (workers, frontends) => compose("up", "-d", "--wait", "--no-recreate", "--scale", `worker=${workers}`, "--scale", `frontend=${frontends}`, "worker", "frontend");
+  defer(t, () => compose("--profile", "solo", "down", "--volumes", "--timeout", "5"));
+
+  const system = client(`http://${listen}`);
+  const search = () => system.search({ q: "orbit x2", retailers: "alder,dogwood,elm", max_age_s: 0, deadline_ms: 30_000 });
+  const servesAgain = () => until(async () => (await search()).complete);
+
+  async function underLoad(change) {
+    let running = true;
+    let answered = 0;
+    const clients = times(4, async () => {
+      for (; running; answered++) {
+        const result = await search();
+        assert.ok(result.complete && result.best, JSON.stringify(result.retailers));
+      }
+    });
+    const changeThenGoOn = async () => {
+      await change();
+      const before = answered;
+      await until(() => answered > before + 40);
+    };
+    await Promise.all([...clients, changeThenGoOn().finally(() => (running = false))]);
+  }
+
+  await compose("up", "-d", "--build");
+  await servesAgain();
+
+  await t.test("is healthy, unprivileged, and publishes one port", async () => {
+    const all = await until(async () => (await containers()).every(({ State }) => State.Health.Status === "healthy") && containers());
+    assert.equal(all.length, 5);
+    for (const { Config, HostConfig } of all) assert.deepEqual([Config.User, HostConfig.ReadonlyRootfs], ["10001:10001", true]);
+    assert.deepEqual(all.flatMap(({ HostConfig }) => Object.keys(HostConfig.PortBindings ?? {})), ["8080/tcp"]);
+    assert.match(await compose("logs", "broker"), /curve=on/);
+    assert.equal(await docker("run", "--rm", "--entrypoint", "sh", "pricebuster", "-c", "ls /keys; command -v gcc g++ cc; true"), "");
+  });
+
+  await t.test("passes a stream on before its end", async () => {
+    const response = await system.get("/v1/search/stream", { q: "nimbo tab 11", retailers: "alder,hazel", deadline_ms: 30_000 });
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    assert.doesNotMatch((await reader.read()).value, /event: result/);
+    await reader.cancel();
+  });
+
+  await t.test("scales up and down with no failed search", () =>
+    underLoad(async () => {
+      await scale(3, 2);
+      await system.workersAre("elm", 3);
+      for (const { Id } of await containers("frontend")) {
+        const metrics = () => docker("exec", Id, "bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/8080; printf 'GET /metrics HTTP/1.0\\r\\n\\r\\n' >&3; cat <&3");
+        await until(async () => /searches_total\{result="complete"\} [1-9]/.test(await metrics()));
+      }
+      await scale(2, 1);
+      await system.workersAre("elm", 2);
+    }),
+  );
+
+  await t.test("survives a killed worker", () =>
+    underLoad(async () => {
+      await docker("kill", (await containers("worker"))[0].Id);
+      await system.workersAre("elm", 1);
+      await scale(2, 1);
+      await system.workersAre("elm", 2);
+    }),
+  );
+
+  await t.test("survives a worker that is cut off, and takes it back", async () => {
+    const [{ Id }] = await containers("worker");
+    await underLoad(async () => {
+      await docker("network", "disconnect", network, Id);
+      await system.workersAre("elm", 1);
+    });
+    await docker("network", "connect", network, Id);
+    await system.workersAre("elm", 2);
+  });
+
+  await t.test("finds a broker at a new address, and scales one retailer alone", async () => {
+    const address = async () => (await containers("broker"))[0].NetworkSettings.Networks[network].IPAddress;
+    const before = await address();
+    await compose("rm", "--stop", "--force", "broker");
+    // These take the address that has come free.
+    await compose("--profile", "solo", "up", "-d", "--no-deps", "--scale", "solo-worker=3", "solo-worker");
+    await compose("up", "-d", "--no-deps", "broker");
+    assert.notEqual(await address(), before);
+    await system.workersAre("fir", 5);
+    await system.workersAre("elm", 2);
+    await servesAgain();
+  });
+});

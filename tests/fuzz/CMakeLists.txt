@@ -1,0 +1,12 @@
+# Without libFuzzer they are only compiled, so that they are linted and cannot rot.
+add_custom_target(fuzzers)
+foreach(name IN ITEMS feed page price robots wire)
+  if(PB_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE pb_worker pb_frontend)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()

@@ -1,0 +1,20 @@
+#include "services/worker/page/page.h"
+
+#include "common/base/unicode.h"
+#include "proto/shelf_codec.h"
+#include "services/worker/reading/offer_reader.h"
+#include "services/worker/reading/source_error.h"
+#include "tests/fuzz/fuzz.h"
+
+void pb::fuzz(std::string_view input) {
+  if (!is_valid_utf8(input)) return;
+  const config::Retailer retailer{.source = config::HtmlSettings{}, .terms = {.currency = kEuro}};
+  const std::string url = "https://shop.example/";
+  worker::OfferReader offers(retailer, url, [](const Offer& offer) { require(static_cast<bool>(wire::decode_offer(wire::encode_offer(offer)))); });
+  try {
+    for (const worker::Record& record : worker::read_page(input, {retailer, url, "jam"}).records) offers.add(record);
+  } catch (const worker::SourceError&) {
+    return;
+  }
+  offers.finish();
+}

@@ -1,0 +1,1 @@
+<rss xmlns:g="g"><channel><item><title>Tin Mug &amp; Lid</title><g:price>4.00 EUR</g:price><g:shipping><g:country>DE</g:country><g:price>1</g:price></g:shipping></item></channel></rss>

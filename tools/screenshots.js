@@ -1,0 +1,29 @@
+// Pictures of the page in each state, from a running demo: node tools/screenshots.js FOLDER [URL]
+import { execFileSync } from "node:child_process";
+import { chromium } from "playwright-core";
+
+const [folder, url = "http://127.0.0.1:8080"] = process.argv.slice(2);
+const DESKTOP = { viewport: { width: 1180, height: 760 } };
+const PHONE = { viewport: { width: 375, height: 740 } };
+
+/** Name, address, what to wait for, and the device. @type {[string, string, string, import("playwright-core").BrowserContextOptions][]} */
+const STATES = [
+  ["welcome", "", "#examples a", DESKTOP],
+  ["streaming", "?q=lumel+bulb&deadline_ms=3000", ".total", DESKTOP],
+  ["search", "?q=quillon+s700+2TB&quantity=2&max_age_s=0", "#status.warn", DESKTOP],
+  ["dark", "?q=coffee+beans+1kg&quantity=12&max_age_s=0", "#status.warn", { ...DESKTOP, colorScheme: "dark" }],
+  ["phone", "?q=orbit+x2&max_age_s=0", "#status.warn", PHONE],
+  ["nothing", "?q=teapot&retailers=alder", "#status.good", PHONE],
+  ["error", "?q=mug&currency=ZZZ", "#status.bad", PHONE],
+  ["retailers", "#retailers", "tbody tr", PHONE],
+];
+
+const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+const browser = await chromium.launch({ executablePath, args: ["--disable-background-networking"] });
+for (const [name, address, selector, device] of STATES) {
+  const page = await browser.newPage({ locale: "en-GB", ...device });
+  await page.goto(`${url}/${address}`);
+  await page.waitForSelector(selector);
+  await page.screenshot({ path: `${folder}/${name}.png`, fullPage: name !== "streaming" && name !== "dark" });
+}
+await browser.close();
