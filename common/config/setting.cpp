@@ -102,7 +102,7 @@ std::optional<std::string> Setting::country() const {
 std::optional<std::string> Setting::path() const {
   const auto value = text();
   if (!value) return std::nullopt;
-  const std::string resolved = (std::filesystem::path(scope_->folder) / *value).string();
+  std::string resolved = (std::filesystem::path(scope_->folder) / *value).string();
   std::error_code error;
   if (runs() && !std::filesystem::exists(resolved, error)) fail(cat("names ", resolved, ", which does not exist"));
   return resolved;

@@ -5,7 +5,7 @@
 
 #include "common/http/client.h"
 
-struct curl_slist;
+struct curl_slist;  // NOLINT(readability-identifier-naming): libcurl's name.
 
 namespace pb::http {
 

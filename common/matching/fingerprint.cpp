@@ -31,7 +31,7 @@ Fingerprint::Fingerprint(const Offer& offer, const Title& title)
     if (!title.is_telling(last) || role == Role::kMeasure || title.clause(first) == Clause::kWith) continue;
     const std::uint64_t hash = stable_hash(title.tokens.text(first, last));
     if (role == Role::kColour || role == Role::kSize) {
-      insert(colours_, title.meanings[first].sense * 0x9E37U);
+      insert(colours_, title.meanings[first].sense * std::uint64_t{0x9E37});
       continue;
     }
     insert(words_, hash);

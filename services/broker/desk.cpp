@@ -30,18 +30,20 @@ void Desk::on_announcement(const Peer& worker, const wire::Announcement& announc
 }
 
 void Desk::on_worker_gone(const Peer& worker, bool left_in_order, TimePoint now) {
-  const std::vector<Calls::Ref> running = calls_.running();
-  for (auto ref = running.rbegin(); ref != running.rend(); ++ref) {
-    Call& call = **ref;
+  // Newest first, as each goes back to the head of the queue.
+  std::vector<Calls::Ref> running = calls_.running();
+  std::ranges::reverse(running);
+  for (const Calls::Ref ref : running) {
+    Call& call = *ref;
     if (call.worker != worker) continue;
     release_slot(call);
     if (call.lost_a_worker && !left_in_order) {
-      answer(calls_.remove(*ref), {Status::kError, "two workers were lost while they handled this request"}, now);
+      answer(calls_.remove(ref), {Status::kError, "two workers were lost while they handled this request"}, now);
       continue;
     }
     call.lost_a_worker = call.lost_a_worker || !left_in_order;
     ++stats_.retried;
-    calls_.requeue(*ref);
+    calls_.requeue(ref);
   }
   std::erase_if(wishes_, [&](const PermitWish& wish) { return wish.worker == worker; });
   seats_.remove(worker);
@@ -109,11 +111,15 @@ void Desk::advance(TimePoint now) {
     const Calls::Ref call = calls_.next();
     if (call->deadline <= now) {
       stats_.expired += calls_.remove(call).callers.size();
-    } else if (const auto refusal = obstacle(now)) {
+      continue;
+    }
+    if (const auto refusal = obstacle(now)) {
       answer(calls_.remove(call), *refusal, now);
-    } else if (Seats::Seat* seat = seats_.freest(now); seat == nullptr) {
-      return;
-    } else if (calls_.waiting_count() > 1 && call->deadline - now < call_time_.usual_max() &&
+      continue;
+    }
+    Seats::Seat* seat = seats_.freest(now);
+    if (seat == nullptr) return;
+    if (calls_.waiting_count() > 1 && call->deadline - now < call_time_.usual_max() &&
                calls_.running_count() > 0 && seat->in_use + 1 == seat->announced.slots) {
       // Others want the last free slot, and this call would most likely finish after its callers have gone.
       answer(calls_.remove(call), {Status::kOverloaded, "no slot came free in time"}, now);

@@ -4,21 +4,26 @@
 namespace pb::worker {
 namespace {
 
+// Copies a string from after its opening quote, without stray backslashes and line breaks. Returns where it ends.
+std::size_t copy_string(std::string_view text, std::size_t at, std::string& out) {
+  for (; at < text.size() && text[at] != '"'; ++at) {
+    if (text[at] != '\\') {
+      out += static_cast<unsigned char>(text[at]) < ' ' ? ' ' : text[at];
+    } else if (contains("\"\\/bfnrtu", text.substr(at + 1, 1))) {
+      out += text.substr(at++, 2);
+    }
+  }
+  out += '"';
+  return at;
+}
+
 // Drops comments, trailing commas and whatever wraps the values, and puts values that follow each other in a list.
 std::string mend(std::string_view text) {
   std::string mended = "[";
   std::size_t depth = 0;
-  bool in_string = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    if (in_string) {
-      in_string = c != '"';
-      if (c == '\\' && at + 1 < text.size()) {
-        if (contains("\"\\/bfnrtu", text.substr(at + 1, 1))) mended += text.substr(at++, 2);
-      } else {
-        mended += c >= 0 && c < ' ' ? ' ' : c;
-      }
-    } else if (text.substr(at).starts_with("/*") || text.substr(at).starts_with("//")) {
+    if (text.substr(at).starts_with("/*") || text.substr(at).starts_with("//")) {
       const bool is_block = text[at + 1] == '*';
       at = std::min(text.find(is_block ? "*/" : "\n", at + 2), text.size()) + (is_block ? 1 : 0);
     } else if (c == '{' || c == '[') {
@@ -28,8 +33,8 @@ std::string mend(std::string_view text) {
       const bool closes = c == '}' || c == ']';
       if (closes && mended.ends_with(',')) mended.pop_back();
       depth -= closes ? 1 : 0;
-      in_string = c == '"';
       mended += c;
+      if (c == '"') at = copy_string(text, at + 1, mended);
     }
   }
   return mended + ']';
