@@ -27,12 +27,6 @@ bool is_plain_name(std::string_view name) {
          std::ranges::all_of(name, [](char c) { return is_alphanumeric(c) || c == '-' || c == '_' || c == '.'; });
 }
 
-std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 std::string to_lower(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {
@@ -60,6 +54,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 std::string tidy(std::string_view text) {
   std::string result(text.size(), ' ');
+  char* const out = result.data();
   std::size_t size = 0;
   bool gap = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -73,7 +68,7 @@ std::string tidy(std::string_view text) {
     }
     size += gap ? 1 : 0;
     gap = false;
-    result[size++] = text[i];
+    out[size++] = text[i];
   }
   result.resize(size);
   return result;

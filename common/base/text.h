@@ -36,7 +36,12 @@ bool has(const Range& range, const Value& value) {
 inline constexpr std::size_t kPlainNameBytesMax = 64;
 bool is_plain_name(std::string_view name);
 
-std::string_view trim(std::string_view text);
+constexpr std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
 std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);

@@ -60,9 +60,14 @@ class Builder {
  public:
   // No value is longer than the text that it came from, so the characters never move.
   Builder(Document& document, std::size_t text_bytes) : document_(document) {
+    // Left unfilled, so that a huge file of small elements touches only its start.
+    document_.characters_ = std::make_unique_for_overwrite<char[]>(text_bytes);
+    restart();
+  }
+
+  void restart() {
     document_.nodes_.clear();
-    document_.characters_.clear();
-    document_.characters_.reserve(text_bytes);
+    free_ = document_.characters_.get();
   }
 
   void expect_nodes(std::size_t count) { document_.nodes_.reserve(count); }
@@ -106,13 +111,13 @@ class Builder {
   }
 
   std::string_view keep(std::string_view text) {
-    std::vector<char>& characters = document_.characters_;
-    const char* start = characters.data() + characters.size();
-    characters.insert(characters.end(), text.begin(), text.end());
-    return {start, text.size()};
+    const std::string_view kept(free_, text.size());
+    free_ = std::ranges::copy(text, free_).out;
+    return kept;
   }
 
   Document& document_;
+  char* free_ = nullptr;
 };
 
 std::optional<std::int64_t> Value::integer() const { return is(Type::kNumber) ? parse_integer(text()) : std::nullopt; }
@@ -137,7 +142,7 @@ Value Value::at(std::string_view pointer) const {
     }
     return {};
   }
-  if (contains(step, "~")) return (*this)[replace_all(replace_all(step, "~1", "/"), "~0", "~")].at(rest);
+  if (step.find('~') != std::string::npos) return (*this)[replace_all(replace_all(step, "~1", "/"), "~0", "~")].at(rest);
   return (*this)[step].at(rest);
 }
 
@@ -188,8 +193,10 @@ std::optional<Error> for_each_element(std::string text, std::optional<std::strin
       throw Refusal(cat("there is no list at `items` (", path, ")"));
     }
     Document document;
+    Builder builder(document, size);
     for (ondemand::value element : list) {
-      Builder(document, size).add(element, {}, 1);
+      builder.restart();
+      builder.add(element, {}, 1);
       visit(document.root());
     }
   });

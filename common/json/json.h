@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -73,7 +74,7 @@ class Document {
  private:
   friend class Builder;
   std::vector<Node> nodes_;
-  std::vector<char> characters_;
+  std::unique_ptr<char[]> characters_;
 };
 
 // The text must be one object or array, in UTF-8, nested no deeper than kNestingMax.

@@ -1,5 +1,6 @@
 #include "common/json/writer.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -7,6 +8,19 @@
 #include "common/base/unicode.h"
 
 namespace pb::json {
+
+namespace {
+
+bool is_plain(std::string_view text) {
+  static constexpr auto kIsSpecial = [] {
+    std::array<bool, 256> special{};
+    for (std::size_t byte = 0; byte < special.size(); ++byte) special.at(byte) = byte < ' ' || byte >= 0x80 || byte == '"' || byte == '\\';
+    return special;
+  }();
+  return std::ranges::none_of(text, [](char c) { return kIsSpecial[static_cast<unsigned char>(c)]; });
+}
+
+}  // namespace
 
 void append_escaped(std::string& out, std::string_view text) {
   std::size_t copied = 0;
@@ -31,41 +45,21 @@ void append_escaped(std::string& out, std::string_view text) {
   out.append(text, copied);
 }
 
-Writer& Writer::key(std::string_view name) {
-  separate();
-  out_ += '"';
-  out_ += name;
-  out_ += '"';
-  out_ += ':';
-  return *this;
-}
-
 Writer& Writer::text(std::string_view value) {
-  separate();
-  out_ += '"';
-  append_escaped(out_, value);
-  out_ += '"';
+  std::string escaped;
+  if (!is_plain(value)) {
+    append_escaped(escaped, value);
+    value = escaped;
+  }
+  char* const at = start_value(value.size() + 2);
+  at[0] = at[value.size() + 1] = '"';
+  value.copy(at + 1, value.size());
   return *this;
 }
 
 Writer& Writer::number(std::int64_t value) {
   std::array<char, 24> digits{};
   return raw({digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr});
-}
-
-Writer& Writer::raw(std::string_view json) {
-  separate();
-  out_ += json;
-  return *this;
-}
-
-void Writer::separate() {
-  if (!out_.empty() && out_.back() != '{' && out_.back() != '[' && out_.back() != ':') out_ += ',';
-}
-
-Writer& Writer::close(char bracket) {
-  out_ += bracket;
-  return *this;
 }
 
 }  // namespace pb::json

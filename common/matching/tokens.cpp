@@ -18,7 +18,6 @@ class Tokenizer {
         read_wide_character();
       } else if (is_alphanumeric(text_[at_])) {
         read_alphanumeric(text_[at_]);
-        ++at_;
       } else {
         read_punctuation(text_[at_]);
         ++at_;
@@ -65,14 +64,19 @@ class Tokenizer {
   void read_alphanumeric(char c) {
     if (c == 'w' && abbreviates_with()) {
       add_word("with", Gap::kSpace);
-      return;
+ ++at_;
+ return;
     }
     if (c == 'x' && after_number() && is_digit(peek(1))) {
       add_word("x", Gap::kJoined);
+      ++at_;
       return;
     }
-    Token& token = add({&c, 1});
+    std::size_t length = 1;
+    while (is_digit(c) ? is_digit(peek(length)) : is_letter(peek(length))) ++length;
+    Token& token = add(std::string_view(text_).substr(at_, length));
     (is_digit(c) ? token.has_digit : token.has_letter) = true;
+    at_ += length;
   }
 
   void read_wide_character() {

@@ -31,6 +31,7 @@ std::string key_without_schema(std::string_view text) {
 }  // namespace
 
 std::optional<bool> read_yes_or_no(std::string_view text) {
+  if (text.empty()) return std::nullopt;
   const std::string word = fold(trim(text));
   if (is_one_of(word, {"true", "1", "yes", "y", "t", "ja", "j", "oui", "si", "wahr", "vrai", "是"})) return true;
   if (is_one_of(word, {"false", "0", "no", "n", "f", "nein", "nee", "non", "falsch", "faux", "否"})) return false;

@@ -4,6 +4,8 @@
 namespace pb::worker {
 namespace {
 
+constexpr std::size_t kUsualOfferCount = 16;
+
 class LiveSupplier final : public Supplier {
  public:
   explicit LiveSupplier(const Context& context)
@@ -13,6 +15,7 @@ class LiveSupplier final : public Supplier {
     Answer answer;
     Shelf& shelf = answer.shelf;
     Call call{.query = std::move(query), .allowance = std::move(allowance)};
+    shelf.offers.reserve(kUsualOfferCount);
     call.sink = [&](Offer offer) { shelf.offers.push_back(std::move(offer)); };
     Reading reading = co_await source_->read(call);
     if (const std::string why = reading.notes.why_nothing(); !why.empty()) throw SourceError(why);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { deploy, feed } from "../support/deployment.js";
-import { freePort, ROOT, run, start } from "../support/system.js";
+import { freePort, output, ROOT, start } from "../support/system.js";
 import { times, until } from "../support/wait.js";
 import { interleaved, printTable, startNginxShops, startSlowShop, whole, wrk } from "./measure.js";
 
@@ -44,16 +44,17 @@ export async function routing(t) {
   const ways = ["temporary", "pooled", "keyed"];
   const system = await deploy(t, { files: { "a.csv": "title,price\nMug,4\n" }, retailers: { a: feed("a.csv", { cache_s: 3600 }) } });
   await system.search({ q: "mug" });
+  const filesMax = Number(await output(t, "bash", ["-c", "ulimit -Hn"]));
   const rows = [];
-  for (const open of [10, 100, 1000, 10_000]) {
+  for (const open of [10, 100, 1000, 5000, 10_000]) {
     const costs = await interleaved(
       ways.map((way) => async () => {
-        const { status, stdout, stderr } = await run(t, `${ROOT}/build/routing_bench`, [system.endpoints[0], "a", way, String(open), "1"]);
-        if (status !== 0) console.error(`${way} at ${open}: ${stderr.trim()}`);
-        return status === 0 ? Number(stdout) : Infinity;
+        // A socket takes two descriptors, and a closed one keeps them for a moment.
+        if (way !== "keyed" && 3 * open > filesMax) return Infinity;
+        return Number(await output(t, `${ROOT}/build/routing_bench`, [system.endpoints[0], "a", way, String(open), "1"]));
       }),
     );
-    rows.push([whole(open), ...costs.map((cost) => (cost === Infinity ? "failed" : `${cost.toFixed(1)} µs`))]);
+    rows.push([whole(open), ...costs.map((cost) => (cost === Infinity ? "too many files" : `${cost.toFixed(1)} µs`))]);
   }
   printTable("CPU time to route one reply", ["Open searches", "A queue per search", "A queue from a pool", "Shared queues, keyed"], rows);
 }

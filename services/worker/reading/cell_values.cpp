@@ -109,7 +109,8 @@ bool means_free(std::string_view text) {
 
 bool means_nothing(std::string_view text) {
   text = trim(text);
-  return text.size() <= 4 && is_one_of(to_lower(text), {"", "-", "--", "?", "n/a", "#n/a", "na", "null", "nan", "\\n"});
+  if (text.empty()) return true;
+  return text.size() <= 4 && is_one_of(to_lower(text), { "-", "--", "?", "n/a", "#n/a", "na", "null", "nan", "\\n"});
 }
 
 }  // namespace pb::worker
