@@ -38,7 +38,7 @@ Outcome read_outcome(Value header, const Body& body) {
                   .detail = read_detail(header["detail"]),
                   .retry_after = if_present(header["retry_after_ms"], read_millis),
                   .age = if_present(header["age_ms"], read_millis).value_or(0ms),
- .call_time = if_present(header["call_ms"], read_millis).value_or(0ms)};
+                  .call_time = if_present(header["call_ms"], read_millis).value_or(0ms)};
   if (outcome.status == Status::kPending) reject(header["status"], "final");
   if (outcome.status == Status::kOk) {
     if (!body) throw Malformed("the body frame is missing");

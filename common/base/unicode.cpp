@@ -39,10 +39,10 @@ bool is_accent(UChar32 character) { return character >= 0x300 && character <= 0x
 bool is_valid_utf8(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     if (is_ascii(text[at])) {
- ++at;
- } else if (decode(text, at) < 0) {
- return false;
- }
+      ++at;
+    } else if (decode(text, at) < 0) {
+      return false;
+    }
   }
   return true;
 }

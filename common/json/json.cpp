@@ -142,7 +142,8 @@ Value Value::at(std::string_view pointer) const {
     }
     return {};
   }
-  if (step.find('~') != std::string::npos) return (*this)[replace_all(replace_all(step, "~1", "/"), "~0", "~")].at(rest);
+  if (step.find('~') != std::string::npos)
+    return (*this)[replace_all(replace_all(step, "~1", "/"), "~0", "~")].at(rest);
   return (*this)[step].at(rest);
 }
 

@@ -14,7 +14,8 @@ namespace {
 bool is_plain(std::string_view text) {
   static constexpr auto kIsSpecial = [] {
     std::array<bool, 256> special{};
-    for (std::size_t byte = 0; byte < special.size(); ++byte) special.at(byte) = byte < ' ' || byte >= 0x80 || byte == '"' || byte == '\\';
+    for (std::size_t byte = 0; byte < special.size(); ++byte)
+      special.at(byte) = byte < ' ' || byte >= 0x80 || byte == '"' || byte == '\\';
     return special;
   }();
   return std::ranges::none_of(text, [](char c) { return kIsSpecial[static_cast<unsigned char>(c)]; });

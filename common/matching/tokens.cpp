@@ -64,8 +64,8 @@ class Tokenizer {
   void read_alphanumeric(char c) {
     if (c == 'w' && abbreviates_with()) {
       add_word("with", Gap::kSpace);
- ++at_;
- return;
+      ++at_;
+      return;
     }
     if (c == 'x' && after_number() && is_digit(peek(1))) {
       add_word("x", Gap::kJoined);

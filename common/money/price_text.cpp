@@ -195,6 +195,12 @@ Result<WrittenPrice> checked(const Decimal& amount, std::optional<Currency> curr
   return WrittenPrice{{amount.rounded(kDecimalsKept), *currency}};
 }
 
+// As programs write very small numbers: "8.7e-05". The sign tells it from "1e50", which may be 1 euro 50.
+bool is_scientific(std::string_view text) {
+  const std::size_t sign = text.find_first_of("+-");
+  return sign != std::string::npos && sign > 0 && Decimal::parse(text).has_value();
+}
+
 }  // namespace
 
 char MarkEvidence::decimal_mark() const {
@@ -211,6 +217,8 @@ Result<WrittenPrice> read_price(std::string_view text, const PriceContext& conte
   std::string folded;
   if (!text.empty() && numeral_length(text) == text.size()) {
     candidate.numeral = text;
+  } else if (is_scientific(text)) {
+    return read_numeric_price(text, context);
   } else {
     folded = tidy(fold(text));
     auto chosen = choose_candidate(folded, context.currency);

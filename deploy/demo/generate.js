@@ -30,6 +30,13 @@ const RANGES = [
   ["Pictra", { J200: 59, J400: 99, L600: 179, L800: 299 }, "Printer", [""]],
   ["Fenwold", { AX18: 49, AX30: 79, AX60: 149 }, "Router", [""]],
   ["Fenwold", { "Trail 2": 139, "Trail 3": 199, "Trail 3 Ultra": 329 }, "Sports Watch", [""]],
+  ["Fenwold", { Cat6: 3, Cat7: 5 }, "Network Cable", ["1 m", "2 m", "3 m", "5 m", "10 m", "20 m"]],
+  ["Quillon", { U2: 5, U3: 8, U4: 12 }, "USB Stick", ["16 GB", "32 GB", "64 GB", "128 GB", "256 GB"]],
+  ["Quillon", { H200: 49, H400: 69 }, "Hard Disk", ["2 TB", "4 TB", "8 TB", "12 TB", "16 TB"]],
+  ["Torvane", { Wood: 2, Metal: 3, Stone: 3 }, "Drill Bit", ["3 mm", "4 mm", "5 mm", "6 mm", "8 mm", "10 mm"]],
+  ["Marrow", { Matt: 12, Silk: 14, Gloss: 16 }, "Wall Paint", ["1 l", "2.5 l", "5 l", "10 l"]],
+  ["Marrow", { Iron: 19, Copper: 39, Ceramic: 24 }, "Frying Pan", ["20 cm", "24 cm", "28 cm", "32 cm"]],
+  ["Brewick", { Assam: 3, Sencha: 4, Rooibos: 3, Mint: 2 }, "Loose Tea", ["100 g", "250 g", "500 g"]],
 ];
 
 let seed = 7;

@@ -119,8 +119,8 @@ void Desk::advance(TimePoint now) {
     }
     Seats::Seat* seat = seats_.freest(now);
     if (seat == nullptr) return;
-    if (calls_.waiting_count() > 1 && call->deadline - now < call_time_.usual_max() &&
-               calls_.running_count() > 0 && seat->in_use + 1 == seat->announced.slots) {
+    if (calls_.waiting_count() > 1 && call->deadline - now < call_time_.usual_max() && calls_.running_count() > 0 &&
+        seat->in_use + 1 == seat->announced.slots) {
       // Others want the last free slot, and this call would most likely finish after its callers have gone.
       answer(calls_.remove(call), {Status::kOverloaded, "no slot came free in time"}, now);
     } else if (!settings_.job_is_call || take_turn(now)) {

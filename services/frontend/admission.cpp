@@ -21,7 +21,8 @@ void Admission::learn(const Finished& search, TimePoint now) {
   // A caller with a tiny deadline must not shut out the others.
   const Duration aim = std::max<Duration>(search.deadline / 3, 200ms);
   if (search.queued < aim / 2) return;
-  const auto bearable = static_cast<std::int64_t>(search.place) * (search.elapsed - search.queued + aim) / search.elapsed;
+  const auto bearable =
+      static_cast<std::int64_t>(search.place) * (search.elapsed - search.queued + aim) / search.elapsed;
   const std::lock_guard lock(mutex_);
   overload_limit_ = std::max(static_cast<std::size_t>(bearable), kLimitMin);
   overloaded_until_ = now + aim;

@@ -20,7 +20,9 @@ std::string event(std::string_view name, const Gather& gather) {
 // One admitted search. It holds its place among the open ones for as long as it lives.
 class Searches::Open {
  public:
-  Open(Searches& owner, SearchRequest request, const http::Request& client, bool streamed, std::size_t place) : owner_(owner), place_(place),
+  Open(Searches& owner, SearchRequest request, const http::Request& client, bool streamed, std::size_t place)
+      : owner_(owner),
+        place_(place),
         gather_(owner.exchange_.next_search_id(), std::move(request), client.arrival, owner.lexicon_,
                 owner.rates_.current()),
         inbox_(std::make_shared<Inbox>(gather_.reports().size(), streamed)),
@@ -51,7 +53,7 @@ class Searches::Open {
     http::Response response;
     response.body = gather_.request().as_csv ? result_csv(gather_) : result_json(gather_);
     if (gather_.request().as_csv) response.content_type = "text/csv; charset=utf-8";
- finish();
+    finish();
     return response;
   }
 
@@ -81,7 +83,8 @@ class Searches::Open {
     if (unanswered_ > 0) collect(0s);
     const TimePoint now = Clock::now();
     gather_.close(now);
-    owner_.admission_.learn({place_, gather_.request().deadline, now - gather_.arrival(), gather_.time_queued(now)}, now);
+    owner_.admission_.learn({place_, gather_.request().deadline, now - gather_.arrival(), gather_.time_queued(now)},
+                            now);
   }
 
   void finish() {

@@ -12,7 +12,12 @@ class Searches {
  public:
   Searches(const config::Config& settings, const matching::Lexicon& lexicon, Exchange& exchange,
            const RateSource& rates, SearchStats& stats)
-      : settings_(settings), lexicon_(lexicon), exchange_(exchange), rates_(rates), stats_(stats), admission_(settings.frontend.max_open_searches) {}
+      : settings_(settings),
+        lexicon_(lexicon),
+        exchange_(exchange),
+        rates_(rates),
+        stats_(stats),
+        admission_(settings.frontend.max_open_searches) {}
 
   http::Response answer(const http::Request& request, bool streamed);
   std::size_t open_count() const { return admission_.open_count(); }

@@ -6,12 +6,26 @@ import { open, overload, recovery, soak } from "./load.js";
 import { scoped } from "./measure.js";
 import { routing, throughput, workers } from "./throughput.js";
 
-const BENCHMARKS = { fanout, "full-scale": fullScale, throughput, open, overload, workers, feeds, routing, recovery, soak };
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS).filter((name) => name !== "soak");
+const BENCHMARKS = {
+  fanout,
+  "full-scale": fullScale,
+  throughput,
+  open,
+  overload,
+  workers,
+  feeds,
+  routing,
+  recovery,
+  soak,
+};
+const names =
+  process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS).filter((name) => name !== "soak");
 if (!names.every((name) => name in BENCHMARKS)) {
   console.error(`The benchmarks are: ${Object.keys(BENCHMARKS).join(", ")}`);
   process.exit(2);
 }
 
-console.log(`${availableParallelism()} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node.js ${process.version}`);
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node.js ${process.version}`,
+);
 for (const name of names) await scoped(BENCHMARKS[name]);

@@ -40,13 +40,16 @@ export function printTable(title, header, rows) {
 }
 
 export const whole = (number) => Math.round(number).toLocaleString("en");
-export const percent = (part, all, digits = 2) => `${(Math.floor((100 * 10 ** digits * part) / all) / 10 ** digits).toFixed(digits)}%`;
+export const percent = (part, all, digits = 2) =>
+  `${(Math.floor((100 * 10 ** digits * part) / all) / 10 ** digits).toFixed(digits)}%`;
 
 /** `field` is VmRSS, or VmHWM for the peak. */
-export const megabytes = (pid, field = "VmRSS") => (1024 * readFileSync(`/proc/${pid}/status`, "utf8").match(`${field}:\\s*(\\d+)`)[1]) / 1e6;
+export const megabytes = (pid, field = "VmRSS") =>
+  (1024 * readFileSync(`/proc/${pid}/status`, "utf8").match(`${field}:\\s*(\\d+)`)[1]) / 1e6;
 
 /** A shop that takes as many milliseconds as its path says. */
-export const startSlowShop = (t) => startShop(t, async (call) => (await sleep(Number(call.path.slice(1)), null, { ref: false }), echo(call)));
+export const startSlowShop = (t) =>
+  startShop(t, async (call) => (await sleep(Number(call.path.slice(1)), null, { ref: false }), echo(call)));
 
 export const named = (count, make) => Object.fromEntries(times(count, (i) => [`shop${i}`, make(i)]));
 
@@ -60,16 +63,35 @@ export async function wrk(t, url, { clients = 16, seconds = 5 } = {}) {
 /** See steady_load.cpp. */
 export async function steadyLoad(t, system, { query, perSecond, seconds, deadlineMs, retailersOk }) {
   const path = `/v1/search?${query}&deadline_ms=${deadlineMs}`;
-  return JSON.parse(await output(t, `${ROOT}/build/steady_load`, [new URL(system.url).port, path, perSecond, seconds, deadlineMs, retailersOk].map(String)));
+  return JSON.parse(
+    await output(
+      t,
+      `${ROOT}/build/steady_load`,
+      [new URL(system.url).port, path, perSecond, seconds, deadlineMs, retailersOk].map(String),
+    ),
+  );
 }
 
-const TITLES = ["Orbit X2 Wireless Headphones Black", "Orbit X2 Wireless Headphones White", "Orbit X2 Headphones", "Orbit X2 Pro Wireless Headphones", "Case for Orbit X2"];
+const TITLES = [
+  "Orbit X2 Wireless Headphones Black",
+  "Orbit X2 Wireless Headphones White",
+  "Orbit X2 Headphones",
+  "Orbit X2 Pro Wireless Headphones",
+  "Case for Orbit X2",
+];
 
 /** nginx with ten shops of five offers, each on its own port, and the address at which it joins them by subrequests. */
 export async function startNginxShops(t) {
   const [joinPort, ...ports] = await Promise.all(times(11, freePort));
   const reply = (shop) => ({
-    items: TITLES.map((title, i) => ({ id: `${shop}-${i}`, title, price: `${(i === 4 ? 12 : 180) + shop + i}.90`, currency: "EUR", in_stock: true, url: `https://shop${shop}.example/p/${i}` })),
+    items: TITLES.map((title, i) => ({
+      id: `${shop}-${i}`,
+      title,
+      price: `${(i === 4 ? 12 : 180) + shop + i}.90`,
+      currency: "EUR",
+      in_stock: true,
+      url: `https://shop${shop}.example/p/${i}`,
+    })),
   });
   const shop = (port, i) => `
     server { listen 127.0.0.1:${port}; location / { return 200 '${JSON.stringify(reply(i))}'; } }
@@ -87,7 +109,23 @@ export async function startNginxShops(t) {
   const joined = `http://127.0.0.1:${joinPort}/all.html`;
   await until(async () => JSON.parse(`[${await (await fetch(joined)).text()}]`).length === 10);
   const urls = ports.map((port) => `http://127.0.0.1:${port}/`);
-  const fields = { id: "/id", title: "/title", price: "/price", currency: "/currency", availability: "/in_stock", url: "/url" };
-  const retailers = (count, settings) => named(count, (i) => ({ kind: "json", url: `${urls[i]}?q={query}`, items: "/items", fields, cache_s: 0, merge_requests: false, ...settings }));
+  const fields = {
+    id: "/id",
+    title: "/title",
+    price: "/price",
+    currency: "/currency",
+    availability: "/in_stock",
+    url: "/url",
+  };
+  const retailers = (count, settings) =>
+    named(count, (i) => ({
+      kind: "json",
+      url: `${urls[i]}?q={query}`,
+      items: "/items",
+      fields,
+      cache_s: 0,
+      merge_requests: false,
+      ...settings,
+    }));
   return { urls, joined, retailers };
 }

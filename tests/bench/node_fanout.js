@@ -15,6 +15,10 @@ const ask = (url) =>
 
 createServer(async (request, response) => {
   const q = encodeURIComponent(new URL(request.url, "http://localhost").searchParams.get("q"));
-  const offers = (await Promise.all(shops.map((shop) => ask(`${shop}?q=${q}`)))).flat().sort((a, b) => a.price - b.price);
-  response.setHeader("Content-Type", "application/json").end(JSON.stringify({ best: offers[0], offers: offers.slice(0, 20) }));
+  const offers = (await Promise.all(shops.map((shop) => ask(`${shop}?q=${q}`))))
+    .flat()
+    .sort((a, b) => a.price - b.price);
+  response
+    .setHeader("Content-Type", "application/json")
+    .end(JSON.stringify({ best: offers[0], offers: offers.slice(0, 20) }));
 }).listen(port, "127.0.0.1");

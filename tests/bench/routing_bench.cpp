@@ -6,12 +6,12 @@
 // In ZeroMQ a reply queue is a socket, with a connection of its own.
 #include <sys/epoll.h>
 #include <sys/resource.h>
+#include <zmq.hpp>
 
 #include <ctime>
 #include <iostream>
 #include <unordered_map>
 #include <utility>
-#include <zmq.hpp>
 
 #include "common/base/text.h"
 #include "proto/codec.h"
@@ -55,11 +55,14 @@ class Router {
   }
 
   void start_search() {
-    const int queue = way_ == "temporary" ? connect() : way_ == "pooled" ? pool_.back() : pool_[started_ % kSharedSockets];
+    const int queue = way_ == "temporary" ? connect()
+                      : way_ == "pooled"  ? pool_.back()
+                                          : pool_[started_ % kSharedSockets];
     if (way_ == "pooled") pool_.pop_back();
     const std::string id = cat(++started_);
     searches_[id] = queue;
-    sockets_.at(queue).send(zmq::buffer(wire::encode(wire::Request{id, retailer_, {"mug"}, 10min}).header), zmq::send_flags::none);
+    sockets_.at(queue).send(zmq::buffer(wire::encode(wire::Request{id, retailer_, {"mug"}, 10min}).header),
+                            zmq::send_flags::none);
     // Sending can swallow the signal of a reply.
     to_read_.push_back(queue);
   }
@@ -80,7 +83,8 @@ class Router {
     zmq::message_t header;
     zmq::message_t body;
     if (!sockets_.contains(queue) || !sockets_.at(queue).recv(header, zmq::recv_flags::dontwait)) return;
-    if (!header.more() || !sockets_.at(queue).recv(body)) throw std::runtime_error("not answered: " + header.to_string());
+    if (!header.more() || !sockets_.at(queue).recv(body))
+      throw std::runtime_error("not answered: " + header.to_string());
     const auto reply = wire::decode(header.to_string_view(), std::make_shared<const std::string>(body.to_string()));
     if (way_ == "keyed") to_read_.push_back(queue);
     finish_search(std::get<wire::Reply>(*reply).search_id);

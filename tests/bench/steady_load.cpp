@@ -71,7 +71,8 @@ class Load {
     for (; sent_ < plan_.per_second * plan_.seconds; ++sent_) {
       if (due() > Clock::now()) return pace_.set(due());
       const int socket = take_socket();
-      open_[socket] = {due(), cat("GET ", replace_all(plan_.path, "#", cat(sent_)), " HTTP/1.1\r\nHost: bench\r\n\r\n")};
+      open_[socket] = {due(),
+                       cat("GET ", replace_all(plan_.path, "#", cat(sent_)), " HTTP/1.1\r\nHost: bench\r\n\r\n")};
       write_request(socket);
     }
   }
@@ -114,7 +115,8 @@ class Load {
     const Duration elapsed = Clock::now() - open.due;
     if (text.starts_with("HTTP/1.1 503")) refusals_.push_back(elapsed);
     if (text.starts_with("HTTP/1.1 200")) {
-      const bool whole = occurrences(text.substr(text.rfind("\"retailers\"")), R"("status":"ok")") >= plan_.retailers_ok;
+      const bool whole =
+          occurrences(text.substr(text.rfind("\"retailers\"")), R"("status":"ok")") >= plan_.retailers_ok;
       answers_.push_back(elapsed);
       in_time_ += elapsed <= plan_.deadline ? 1 : 0;
       whole_ += whole ? 1 : 0;
@@ -159,6 +161,7 @@ int main(int count, char** values) {
   const std::vector<std::string> arguments(values, values + count);
   const auto number = [&](std::size_t at) { return pb::parse_integer(arguments.at(at)).value(); };
   pb::raise_open_file_limit(12'000);
-  pb::Load load({static_cast<std::uint16_t>(number(1)), arguments.at(2), number(3), number(4), pb::Millis(number(5)), number(6)});
+  pb::Load load(
+      {static_cast<std::uint16_t>(number(1)), arguments.at(2), number(3), number(4), pb::Millis(number(5)), number(6)});
   std::cout << load.run() << '\n';
 }

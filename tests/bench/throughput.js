@@ -18,31 +18,51 @@ export async function throughput(t) {
     "nginx subrequests, parsing nothing": shops.joined,
   };
   for (const url of Object.values(contenders)) await until(() => wrk(t, url, { seconds: 2 }));
-  const rates = await interleaved(Object.values(contenders).map((url) => () => wrk(t, url)), 5);
+  const rates = await interleaved(
+    Object.values(contenders).map((url) => () => wrk(t, url)),
+    5,
+  );
   for (const system of [live, cached]) {
     assert.equal(await system.metric('searches_total{result="partial"'), 0);
     assert.equal((await system.search({ q: "orbit x2" })).offer_count, 30);
   }
-  printTable("Ten HTTP shops, 16 clients", ["", "Searches a second", "Times Node.js"], Object.keys(contenders).map((name, i) => [name, whole(rates[i]), (rates[i] / rates[0]).toFixed(2)]));
+  printTable(
+    "Ten HTTP shops, 16 clients",
+    ["", "Searches a second", "Times Node.js"],
+    Object.keys(contenders).map((name, i) => [name, whole(rates[i]), (rates[i] / rates[0]).toFixed(2)]),
+  );
 }
 
 export async function workers(t) {
   const counts = [1, 2, 4, 8];
   const shop = await startSlowShop(t);
-  const system = await deploy(t, { retailers: Object.fromEntries(counts.map((count) => [`by${count}`, shop.retailer({ concurrency: 4, merge_requests: false }, "/100")])) });
+  const system = await deploy(t, {
+    retailers: Object.fromEntries(
+      counts.map((count) => [`by${count}`, shop.retailer({ concurrency: 4, merge_requests: false }, "/100")]),
+    ),
+  });
   await system.worker.stop();
   for (const count of counts) {
     times(count, () => system.launch("worker", "--retailer", `by${count}`));
     await system.workersAre(`by${count}`, count);
   }
-  const rates = await interleaved(counts.map((count) => () => wrk(t, `${system.url}/v1/search?q=mug&retailers=by${count}`, { clients: 64 })));
+  const rates = await interleaved(
+    counts.map((count) => () => wrk(t, `${system.url}/v1/search?q=mug&retailers=by${count}`, { clients: 64 })),
+  );
   assert.equal(await system.metric('searches_total{result="partial"'), 0);
-  printTable("A retailer of 100 ms with 4 slots a worker", ["Workers", "Searches a second", "Of linear"], counts.map((count, i) => [count, whole(rates[i]), `${whole((100 * rates[i]) / rates[0] / count)}%`]));
+  printTable(
+    "A retailer of 100 ms with 4 slots a worker",
+    ["Workers", "Searches a second", "Of linear"],
+    counts.map((count, i) => [count, whole(rates[i]), `${whole((100 * rates[i]) / rates[0] / count)}%`]),
+  );
 }
 
 export async function routing(t) {
   const ways = ["temporary", "pooled", "keyed"];
-  const system = await deploy(t, { files: { "a.csv": "title,price\nMug,4\n" }, retailers: { a: feed("a.csv", { cache_s: 3600 }) } });
+  const system = await deploy(t, {
+    files: { "a.csv": "title,price\nMug,4\n" },
+    retailers: { a: feed("a.csv", { cache_s: 3600 }) },
+  });
   await system.search({ q: "mug" });
   const filesMax = Number(await output(t, "bash", ["-c", "ulimit -Hn"]));
   const rows = [];
@@ -51,10 +71,16 @@ export async function routing(t) {
       ways.map((way) => async () => {
         // A socket takes two descriptors, and a closed one keeps them for a moment.
         if (way !== "keyed" && 3 * open > filesMax) return Infinity;
-        return Number(await output(t, `${ROOT}/build/routing_bench`, [system.endpoints[0], "a", way, String(open), "1"]));
+        return Number(
+          await output(t, `${ROOT}/build/routing_bench`, [system.endpoints[0], "a", way, String(open), "1"]),
+        );
       }),
     );
     rows.push([whole(open), ...costs.map((cost) => (cost === Infinity ? "too many files" : `${cost.toFixed(1)} µs`))]);
   }
-  printTable("CPU time to route one reply", ["Open searches", "A queue per search", "A queue from a pool", "Shared queues, keyed"], rows);
+  printTable(
+    "CPU time to route one reply",
+    ["Open searches", "A queue per search", "A queue from a pool", "Shared queues, keyed"],
+    rows,
+  );
 }

@@ -16,8 +16,16 @@ test("the alert rules are valid, and every metric that they or the manual name e
   const pages = await Promise.all(services.map(async ({ url }) => (await fetch(`${url}/metrics`)).text()));
   for (const input of pages) execFileSync("promtool", ["check", "metrics"], { input });
 
-  const inManual = readFileSync(`${ROOT}/docs/operations.md`, "utf8").split("## Metrics")[1].split("\n## ")[0].match(/^\| `.*?\|/gm).join().match(/[a-z_]+/g);
+  const inManual = readFileSync(`${ROOT}/docs/operations.md`, "utf8")
+    .split("## Metrics")[1]
+    .split("\n## ")[0]
+    .match(/^\| `.*?\|/gm)
+    .join()
+    .match(/[a-z_]+/g);
   for (const name of [...readFileSync(rules, "utf8").match(/(?<=pricebuster_)\w+/g), ...inManual]) {
-    assert.ok(pages.some((page) => page.includes(`# TYPE pricebuster_${name} `)), name);
+    assert.ok(
+      pages.some((page) => page.includes(`# TYPE pricebuster_${name} `)),
+      name,
+    );
   }
 });

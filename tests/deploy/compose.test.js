@@ -7,19 +7,38 @@ import { times, until } from "../support/wait.js";
 
 test("the Compose deployment", async (t) => {
   const engine = await run(t, "sh", ["-c", "docker info && docker compose version"]);
-  assert.equal(engine.status, 0, `This test needs a Docker engine with Compose, and \`docker\` reaches none.\n${engine.stderr}`);
+  assert.equal(
+    engine.status,
+    0,
+    `This test needs a Docker engine with Compose, and \`docker\` reaches none.\n${engine.stderr}`,
+  );
 
   const listen = `127.0.0.1:${await freePort()}`;
   const project = `pricebuster-test-${process.pid}`;
   const network = `${project}_default`;
-  const docker = async (...args) => (await output(t, "docker", args, { cwd: ROOT, env: { PRICEBUSTER_LISTEN: listen } })).trim();
+  const docker = async (...args) =>
+    (await output(t, "docker", args, { cwd: ROOT, env: { PRICEBUSTER_LISTEN: listen } })).trim();
   const compose = (...args) => docker("compose", "-p", project, "-f", "deploy/compose.yaml", ...args);
-  const containers = async (...services) => JSON.parse(await docker("inspect", ...(await compose("ps", "-q", ...services)).split("\n")));
-  const scale = (workers, frontends) => compose("up", "-d", "--wait", "--no-recreate", "--scale", `worker=${workers}`, "--scale", `frontend=${frontends}`, "worker", "frontend");
+  const containers = async (...services) =>
+    JSON.parse(await docker("inspect", ...(await compose("ps", "-q", ...services)).split("\n")));
+  const scale = (workers, frontends) =>
+    compose(
+      "up",
+      "-d",
+      "--wait",
+      "--no-recreate",
+      "--scale",
+      `worker=${workers}`,
+      "--scale",
+      `frontend=${frontends}`,
+      "worker",
+      "frontend",
+    );
   defer(t, () => compose("--profile", "solo", "down", "--volumes", "--timeout", "5"));
 
   const system = client(`http://${listen}`);
-  const search = () => system.search({ q: "orbit x2", retailers: "alder,dogwood,elm", max_age_s: 0, deadline_ms: 30_000 });
+  const search = () =>
+    system.search({ q: "orbit x2", retailers: "alder,dogwood,elm", max_age_s: 0, deadline_ms: 30_000 });
   const servesAgain = () => until(async () => (await search()).complete);
 
   async function underLoad(change) {
@@ -43,16 +62,29 @@ test("the Compose deployment", async (t) => {
   await servesAgain();
 
   await t.test("is healthy, unprivileged, and publishes one port", async () => {
-    const all = await until(async () => (await containers()).every(({ State }) => State.Health.Status === "healthy") && containers());
+    const all = await until(
+      async () => (await containers()).every(({ State }) => State.Health.Status === "healthy") && containers(),
+    );
     assert.equal(all.length, 5);
-    for (const { Config, HostConfig } of all) assert.deepEqual([Config.User, HostConfig.ReadonlyRootfs], ["10001:10001", true]);
-    assert.deepEqual(all.flatMap(({ HostConfig }) => Object.keys(HostConfig.PortBindings ?? {})), ["8080/tcp"]);
+    for (const { Config, HostConfig } of all)
+      assert.deepEqual([Config.User, HostConfig.ReadonlyRootfs], ["10001:10001", true]);
+    assert.deepEqual(
+      all.flatMap(({ HostConfig }) => Object.keys(HostConfig.PortBindings ?? {})),
+      ["8080/tcp"],
+    );
     assert.match(await compose("logs", "broker"), /curve=on/);
-    assert.equal(await docker("run", "--rm", "--entrypoint", "sh", "pricebuster", "-c", "ls /keys; command -v gcc g++ cc; true"), "");
+    assert.equal(
+      await docker("run", "--rm", "--entrypoint", "sh", "pricebuster", "-c", "ls /keys; command -v gcc g++ cc; true"),
+      "",
+    );
   });
 
   await t.test("passes a stream on before its end", async () => {
-    const response = await system.get("/v1/search/stream", { q: "nimbo tab 11", retailers: "alder,hazel", deadline_ms: 30_000 });
+    const response = await system.get("/v1/search/stream", {
+      q: "nimbo tab 11",
+      retailers: "alder,hazel",
+      deadline_ms: 30_000,
+    });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     assert.doesNotMatch((await reader.read()).value, /event: result/);
     await reader.cancel();
@@ -63,7 +95,14 @@ test("the Compose deployment", async (t) => {
       await scale(3, 2);
       await system.workersAre("elm", 3);
       for (const { Id } of await containers("frontend")) {
-        const metrics = () => docker("exec", Id, "bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/8080; printf 'GET /metrics HTTP/1.0\\r\\n\\r\\n' >&3; cat <&3");
+        const metrics = () =>
+          docker(
+            "exec",
+            Id,
+            "bash",
+            "-c",
+            "exec 3<>/dev/tcp/127.0.0.1/8080; printf 'GET /metrics HTTP/1.0\\r\\n\\r\\n' >&3; cat <&3",
+          );
         await until(async () => /searches_total\{result="complete"\} [1-9]/.test(await metrics()));
       }
       await scale(2, 1);

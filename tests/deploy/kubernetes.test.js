@@ -10,14 +10,34 @@ const BIN = `${ROOT}/build-kubernetes/bin`;
 async function startApiServer(t) {
   const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs1", format: "pem" });
   const cwd = tempFolder(t, { key, tokens: "test-token,admin,admin,system:masters\n", config: "" });
-  const [store, peer, port] = [`http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`, await freePort()];
-  start(t, `${BIN}/etcd`, ["--listen-client-urls", store, "--advertise-client-urls", store, "--listen-peer-urls", peer, "--unsafe-no-fsync"], { cwd });
+  const [store, peer, port] = [
+    `http://127.0.0.1:${await freePort()}`,
+    `http://127.0.0.1:${await freePort()}`,
+    await freePort(),
+  ];
+  start(
+    t,
+    `${BIN}/etcd`,
+    ["--listen-client-urls", store, "--advertise-client-urls", store, "--listen-peer-urls", peer, "--unsafe-no-fsync"],
+    { cwd },
+  );
   const flags = `--etcd-servers ${store} --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --secure-port ${port} --cert-dir certs
     --endpoint-reconciler-type none --service-cluster-ip-range 192.0.2.0/24 --token-auth-file tokens --authorization-mode RBAC
     --service-account-key-file key --service-account-signing-key-file key --service-account-issuer https://localhost`;
   const server = start(t, `${BIN}/kube-apiserver`, flags.split(/\s+/), { cwd });
   defer(t, () => server.stop("SIGKILL"));
-  const access = ["--kubeconfig", "config", "--cache-dir", "cache", "--server", `https://127.0.0.1:${port}`, "--certificate-authority", "certs/apiserver.crt", "--token", "test-token"];
+  const access = [
+    "--kubeconfig",
+    "config",
+    "--cache-dir",
+    "cache",
+    "--server",
+    `https://127.0.0.1:${port}`,
+    "--certificate-authority",
+    "certs/apiserver.crt",
+    "--token",
+    "test-token",
+  ];
   const kubectl = (...args) => output(t, `${BIN}/kubectl`, [...access, "--namespace", "prices", ...args], { cwd });
   await until(() => kubectl("get", "--raw", "/readyz"));
   return kubectl;
@@ -37,14 +57,20 @@ test("the manifests pass strict validation and the restricted pod security level
   const { items: workloads } = await get("deployments,statefulsets");
   assert.equal(workloads.length, 3);
   for (const { spec } of workloads) {
-    const { containers: [container], volumes } = spec.template.spec;
+    const {
+      containers: [container],
+      volumes,
+    } = spec.template.spec;
     // An unknown flag would be refused before the missing file is noticed.
     const started = start(t, PRICEBUSTER, [...container.args, "--config", "absent.toml"]);
     await started.exited;
     assert.match(started.stderr, /absent\.toml/);
     const mounted = volumes.find(({ name }) => name === "keys").secret.items.map(({ key }) => key);
     assert.ok(mounted.every((name) => name in secret.data));
-    assert.deepEqual(mounted.filter((name) => name.endsWith(".key")), [`${container.args[0]}.key`]);
+    assert.deepEqual(
+      mounted.filter((name) => name.endsWith(".key")),
+      [`${container.args[0]}.key`],
+    );
     await kubectl("get", "configmap", volumes.find(({ name }) => name === "config").configMap.name);
   }
 });

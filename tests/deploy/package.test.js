@@ -17,7 +17,10 @@ test("the Debian package runs a search outside the checkout", async (t) => {
   assert.deepEqual(depends.filter((name) => !/^lib(c6|gcc-s1|stdc\+\+6)$/.test(name)).sort(), listed);
 
   const unit = readFileSync(`${cwd}/root/lib/systemd/system/pricebuster.service`, "utf8");
-  const [program, ...args] = unit.match(/^ExecStart=(.*)/m)[1].split(" ").map((word) => word.replace(/^\//, `${cwd}/root/`));
+  const [program, ...args] = unit
+    .match(/^ExecStart=(.*)/m)[1]
+    .split(" ")
+    .map((word) => word.replace(/^\//, `${cwd}/root/`));
   assert.equal((await output(t, program, ["--version"])).trim(), `${await field("Package")} ${await field("Version")}`);
   assert.match(await output(t, program, ["preset", "ebay"], { cwd }), /itemSummaries/);
 
@@ -30,7 +33,9 @@ test("the Debian package runs a search outside the checkout", async (t) => {
 
 test("cmake --install keeps to its prefix", async (t) => {
   const prefix = tempFolder(t);
-  const installed = (await output(t, "cmake", ["--install", `${ROOT}/build`, "--prefix", prefix])).match(/Installing: .*/g);
+  const installed = (await output(t, "cmake", ["--install", `${ROOT}/build`, "--prefix", prefix])).match(
+    /Installing: .*/g,
+  );
   assert.ok(installed.every((line) => line.includes(prefix)));
   assert.ok(existsSync(`${prefix}/bin/pricebuster`));
 });

@@ -10,7 +10,9 @@ void pb::fuzz(std::string_view input) {
   if (!is_valid_utf8(input)) return;
   const config::Retailer retailer{.source = config::HtmlSettings{}, .terms = {.currency = kEuro}};
   const std::string url = "https://shop.example/";
-  worker::OfferReader offers(retailer, url, [](const Offer& offer) { require(static_cast<bool>(wire::decode_offer(wire::encode_offer(offer)))); });
+  worker::OfferReader offers(retailer, url, [](const Offer& offer) {
+    require(static_cast<bool>(wire::decode_offer(wire::encode_offer(offer))));
+  });
   try {
     for (const worker::Record& record : worker::read_page(input, {retailer, url, "jam"}).records) offers.add(record);
   } catch (const worker::SourceError&) {

@@ -1,7 +1,7 @@
+#include "common/json/json.h"
 #include "proto/codec.h"
 #include "services/frontend/result_writer.h"
 #include "tests/fuzz/fuzz.h"
-#include "common/json/json.h"
 
 // The input is taken for a header, and for a body that goes all the way into an answer.
 void pb::fuzz(std::string_view input) {

@@ -35,7 +35,9 @@ std::optional<std::int64_t> read_count(const Cell& cell) {
     const auto number = Decimal::parse(cell.text);
     return number ? number->to_integer() : std::nullopt;
   }
-  std::string_view rest = trim(cell.text);
+  // Spreadsheets group thousands with no-break spaces.
+  const std::string folded = fold(cell.text);
+  std::string_view rest = trim(folded);
   if (!has_digit(rest))
     return !name_key(rest).empty() && counts_pieces(rest) ? std::optional<std::int64_t>(1) : std::nullopt;
   const auto count = take_count(rest);
@@ -110,7 +112,7 @@ bool means_free(std::string_view text) {
 bool means_nothing(std::string_view text) {
   text = trim(text);
   if (text.empty()) return true;
-  return text.size() <= 4 && is_one_of(to_lower(text), { "-", "--", "?", "n/a", "#n/a", "na", "null", "nan", "\\n"});
+  return text.size() <= 4 && is_one_of(to_lower(text), {"-", "--", "?", "n/a", "#n/a", "na", "null", "nan", "\\n"});
 }
 
 }  // namespace pb::worker
