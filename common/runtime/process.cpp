@@ -1,6 +1,11 @@
 #include "common/runtime/process.h"
 
+#include <sched.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+
+#include <algorithm>
+#include <bit>
 
 #include <csignal>
 
@@ -33,6 +38,19 @@ void run_until_signalled(Lifecycle& service) {
   sigwait(&signals, &received);
   log::debug("stopping");
   service.stop();
+}
+
+// Since Linux 6.16 a process has a futex table of its own, sized by its cores. With thousands of sleepers in 16 buckets,
+// every wake-up walks a long list. Older kernels refuse the call, and do not need it.
+void expect_threads(std::size_t count) {
+  constexpr int kFutexHash = 78;
+  constexpr unsigned long kSetSlots = 1;
+  prctl(kFutexHash, kSetSlots, std::bit_ceil(std::max<unsigned long>(count, 16)), 0UL, 0UL);
+}
+
+void prefer_batches() {
+  const sched_param no_priority{};
+  sched_setscheduler(0, SCHED_BATCH, &no_priority);
 }
 
 void raise_open_file_limit(std::size_t needed) {

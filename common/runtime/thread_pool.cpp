@@ -154,6 +154,17 @@ void ThreadPool::postpone(TimePoint due) {
   if (current_ != nullptr && current_->task) current_->task->due = due;
 }
 
+ThreadPool::Stats& ThreadPool::Stats::operator+=(const Stats& other) {
+  threads += other.threads;
+  busy += other.busy;
+  queued += other.queued;
+  completed += other.completed;
+  rejected += other.rejected;
+  threw += other.threw;
+  overtime += other.overtime;
+  return *this;
+}
+
 ThreadPool::Stats ThreadPool::stats() const {
   const std::lock_guard lock(mutex_);
   Stats stats = counts_;

@@ -33,6 +33,8 @@ int run_frontend(const ServiceFlags& flags) {
   config::Config settings = load_settings(flags, {.frontend = true, .broker = true});
   if (!flags.listen.empty()) settings.frontend.listen = read_address("--listen", flags.listen);
   log::configure("frontend", settings.log);
+  prefer_batches();
+//XX expect_threads(settings.frontend.threads.max_threads);
   raise_open_file_limit(settings.frontend.threads.max_threads + settings.frontend.threads.queue_length + kSpareFiles);
   const matching::Lexicon lexicon = load_lexicon(settings);
   frontend::FrontendService service(settings, lexicon, load_client_keys(settings, wire::Role::kFrontend));
@@ -45,6 +47,7 @@ int run_broker(const ServiceFlags& flags) {
   config::Config settings = load_settings(flags, {.broker = true});
   if (!flags.listen.empty()) settings.broker.listen = read_endpoint("--listen", flags.listen);
   log::configure("broker", settings.log);
+  prefer_batches();
   raise_open_file_limit(settings.retailers.size() + kSpareFiles);
   broker::BrokerService service(settings.broker, flags.index, load_broker_keys(settings));
   return run_with_admin(service, flags.admin_listen);
@@ -55,6 +58,7 @@ int run_worker(const ServiceFlags& flags) {
   const config::Config settings = load_settings(flags, {.broker = true, .workers = true, .retailers = flags.retailers});
   if (settings.running.empty()) throw config::ConfigError(flags.config + ": the file has no [retailers]");
   log::configure("worker", settings.log);
+  prefer_batches();
   std::size_t calls = 0;
   for (const std::string& name : settings.running) calls += settings.retailer(name).concurrency;
   raise_open_file_limit(calls + kSpareFiles);

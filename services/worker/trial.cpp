@@ -56,7 +56,7 @@ Trial run_trial(const config::Config& settings, const config::Retailer& retailer
   Trial trial;
   Catalogue catalogue(lexicon);
   const bool searches_catalogue = retailer.is_catalogue() && !query.text().empty();
-  Environment environment(settings);
+  Environment environment(settings, settings.running);
   OwnQuota quota(environment.loop(), retailer.policy.rate_limits);
   const std::unique_ptr<Source> source = make_source(retailer, environment);
 

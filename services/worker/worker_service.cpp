@@ -1,199 +1,52 @@
 #include "services/worker/worker_service.h"
 
+#include <algorithm>
 #include <thread>
-
-#include "common/runtime/log.h"
-#include "proto/home.h"
-#include "proto/shelf_codec.h"
-#include "services/worker/fetch/secrets.h"
 
 namespace pb::worker {
 namespace {
 
-// Within the margin that a broker adds to each window of a quota.
-constexpr Duration kGrantLifetime = 25ms;
-constexpr Duration kStopCheckInterval = 5ms;
+// A container may see many more cores than it is allowed to use.
+constexpr unsigned kLanesMax = 4;
+
+bool calls_for_each_job(const config::Retailer& retailer) {
+  return !retailer.is_catalogue() && !std::holds_alternative<config::SqlSettings>(retailer.source);
+}
 
 }  // namespace
 
-WorkerService::WorkerService(const config::Config& settings, const matching::Lexicon& lexicon,
-                             std::optional<wire::ClientKeys> keys)
-    : settings_(settings), lexicon_(lexicon), keys_(std::move(keys)), environment_(settings) {}
+std::vector<std::vector<std::string>> deal_retailers(const config::Config& settings, std::size_t lanes_max) {
+  std::vector<std::vector<std::string>> lanes(lanes_max);
+  std::size_t dealt = 0;
+  for (const std::string& name : settings.running) {
+    lanes[calls_for_each_job(settings.retailer(name)) ? dealt++ % lanes_max : 0].push_back(name);
+  }
+  std::erase_if(lanes, [](const auto& names) { return names.empty(); });
+  return lanes;
+}
 
-void WorkerService::on_start() {
-  environment_.start();
-  environment_.loop().call([this] {
-    for (const std::string& name : settings_.running) {
-      const config::Retailer& retailer = settings_.retailer(name);
-      const Supplier::Context context{retailer, environment_, lexicon_};
-      posts_.emplace(name, Post{retailer, retailer.is_catalogue()
-                                              ? make_catalogue_supplier(context, permits_for(retailer, std::nullopt),
-                                                                        [this] { announce(); })
-                                              : make_live_supplier(context)});
-    }
-    for (const std::string& endpoint : settings_.broker.endpoints) {
-      links_.push_back(std::make_unique<wire::BrokerLink>(
-          context_, environment_.loop(), wire::BrokerLink::Options{endpoint, keys_},
-          wire::BrokerLink::Callbacks{
-              .heartbeat = [this] { return hello(); },
-              .received = [this,
-                           broker = links_.size()](wire::Message message) { on_message(broker, std::move(message)); },
-              .lost = [this] { permits_.ask_again(); }}));
-    }
-  });
+WorkerService::WorkerService(const config::Config& settings, const matching::Lexicon& lexicon,
+                             const std::optional<wire::ClientKeys>& keys) {
+  for (auto& names : deal_retailers(settings, std::clamp(std::thread::hardware_concurrency(), 1U, kLanesMax))) {
+    parts_.add(lanes_.emplace_back(Lane::Shared{settings, lexicon, context_, keys}, std::move(names)));
+  }
 }
 
 void WorkerService::on_stop() {
-  EventLoop& loop = environment_.loop();
-  loop.call([this] {
-    stopping_ = true;
-    for (auto& [name, post] : posts_) post.supplier->stop_refreshing();
-    announce();
-  });
-  for (bool is_idle = false; !is_idle;) {
-    std::this_thread::sleep_for(kStopCheckInterval);
-    loop.call([&] { is_idle = wind_down(); });
-  }
-  loop.call([this] {
-    for (const auto& link : links_) link->send(wire::Goodbye{});
-    links_.clear();
-  });
-  environment_.stop();
-}
-
-// Returns whether nothing is under way any more.
-bool WorkerService::wind_down() {
-  const bool has_jobs = std::ranges::any_of(posts_, [](const auto& entry) { return entry.second.slots_in_use > 0; });
-  const bool is_refreshing =
-      std::ranges::any_of(posts_, [](const auto& entry) { return entry.second.supplier->health().refreshing; });
-  if (!has_jobs || std::ranges::none_of(links_, &wire::BrokerLink::up)) {
-    permits_.refuse_all();
-    environment_.abort();
-  }
-  return !has_jobs && !is_refreshing;
-}
-
-wire::Hello WorkerService::hello() const {
-  wire::Hello hello;
-  for (const auto& [name, post] : posts_) {
-    const Supplier::Health& health = post.supplier->health();
-    hello.retailers.push_back(
-        {.name = name,
-         .slots = health.ready && !stopping_ ? static_cast<std::int64_t>(post.retailer.concurrency) : 0,
-         .digest = post.retailer.digest,
-         .policy = post.retailer.policy,
-         .job_is_call = !post.retailer.is_catalogue(),
-         .stale = health.stale,
-         .problem = health.problem,
-         .currency = post.retailer.terms.currency});
-  }
-  return hello;
-}
-
-void WorkerService::announce() {
-  for (const auto& link : links_) link->beat_now();
-}
-
-void WorkerService::on_message(std::size_t broker, wire::Message message) {
-  if (auto* job = std::get_if<wire::Job>(&message)) {
-    on_job(broker, std::move(*job));
-  } else if (const auto* permit = std::get_if<wire::Permit>(&message)) {
-    unexpected_ += permits_.on_permit(*permit) ? 0U : 1U;
-  } else if (!std::holds_alternative<wire::Welcome>(message)) {
-    ++unexpected_;
-  }
-}
-
-void WorkerService::on_job(std::size_t broker, wire::Job job) {
-  const auto found = posts_.find(job.retailer);
-  if (found == posts_.end()) {
-    ++unexpected_;
-    return;
-  }
-  Post& post = found->second;
-  if (!stopping_ && post.slots_in_use < post.retailer.concurrency) {
-    serve(post, broker, std::move(job));
-    return;
-  }
-  ++post.jobs.at(static_cast<std::size_t>(Status::kBusy));
-  unsent_ += links_[broker]->send(wire::JobResult{job.job, job.retailer, {Status::kBusy}}) ? 0U : 1U;
-}
-
-Detached WorkerService::serve(Post& post, std::size_t broker, wire::Job job) {
-  ++post.slots_in_use;
-  const TimePoint start = Clock::now();
-  wire::Outcome outcome;
-  try {
-    Allowance allowance{start + post.retailer.policy.timeout, permits_for(post.retailer, broker),
-                        start + kGrantLifetime};
-    Task<Supplier::Answer> answering = post.supplier->answer(std::move(job.query), std::move(allowance));
-    Supplier::Answer answer = co_await answering;
-    outcome = {.detail = std::move(answer.remark),
-               .retry_after = answer.retry_after,
-               .body = std::make_shared<const std::string>(wire::encode_shelf(answer.shelf))};
-  } catch (const SourceError& error) {
-    outcome = {error.status, error.what(), error.retry_after};
-  } catch (const std::exception& error) {
-    outcome = {Status::kError, error.what()};
-  }
-  if (!outcome.detail.empty()) outcome.detail = tidy(redact(std::move(outcome.detail), post.retailer.secrets));
-  --post.slots_in_use;
-  ++post.jobs.at(static_cast<std::size_t>(outcome.status));
-  if (const auto level = outcome.status == Status::kOk ? log::Level::kDebug : log::Level::kWarning;
-      log::enabled(level)) {
-    log::write(level, "asked",
-               {{"search_id", job.search_id},
-                {"retailer", job.retailer},
-                {"status", kStatusNames[outcome.status]},
-                {"detail", clip(outcome.detail, kDetailBytesMax)},
-                {"elapsed_ms", cat(to_millis(Clock::now() - start).count())}});
-  }
-  unsent_ += links_[broker]->send(wire::JobResult{job.job, std::move(job.retailer), std::move(outcome)}) ? 0U : 1U;
-}
-
-AskPermit WorkerService::permits_for(const config::Retailer& retailer, std::optional<std::size_t> broker) {
-  if (retailer.policy.rate_limits.empty()) return {};
-  const Permits::Send send = [this, broker](const wire::PermitRequest& request) {
-    const auto is_up = [&](std::size_t index) { return links_[index]->up(); };
-    const auto chosen = broker && is_up(*broker) ? broker : wire::home_broker(request.retailer, links_.size(), is_up);
-    return chosen && links_[*chosen]->send(request);
-  };
-  return [this, &retailer, send](TimePoint deadline, std::function<void(bool)> done) {
-    permits_.ask(retailer.name, deadline, send, std::move(done));
-  };
+  for (Lane& lane : lanes_) lane.refuse_new_jobs();
+  parts_.stop();
 }
 
 std::string WorkerService::metrics() {
   MetricsPage page;
-  environment_.loop().call([&] { write_metrics(page); });
-  page.thread_pool(environment_.pool_stats());
+  Lane::Totals totals;
+  for (Lane& lane : lanes_) lane.report(page, totals);
+  page.gauge({"brokers_up", "Brokers that answer."}, totals.brokers_up);
+  page.dropped_messages("malformed", totals.malformed);
+  page.dropped_messages("unexpected", totals.unexpected);
+  page.dropped_messages("peer_gone", totals.unsent);
+  page.thread_pool(totals.pool);
   return page.render();
-}
-
-void WorkerService::write_metrics(MetricsPage& page) const {
-  for (const auto& [name, post] : posts_) {
-    const MetricsPage::Labels retailer = {{"retailer", name}};
-    page.gauge({"worker_slots_in_use", "Jobs under way in this worker."}, post.slots_in_use, retailer);
-    for (std::size_t status = 0; status < post.jobs.size(); ++status) {
-      if (status == static_cast<std::size_t>(Status::kPending)) continue;
-      page.counter({"jobs_total", "Jobs that this worker answered."}, post.jobs.at(status),
-                   {{"retailer", name}, {"status", kStatusNames.all.at(status)}});
-    }
-    const Supplier::Health& health = post.supplier->health();
-    if (!health.observed_at) continue;
-    const auto age = std::max(utc_now() - *health.observed_at, 0s);
-    page.gauge({"feed_age_seconds", "Since the source last confirmed its prices."},
-               static_cast<std::size_t>(age.count()), retailer);
-    page.gauge({"feed_offers", "Offers in the catalogue."}, health.offer_count, retailer);
-    page.gauge({"feed_stale", "1 while the last refresh has failed."}, health.stale ? 1 : 0, retailer);
-  }
-  std::uint64_t malformed = 0;
-  for (const auto& link : links_) malformed += link->malformed();
-  page.gauge({"brokers_up", "Brokers that answer."},
-             static_cast<std::size_t>(std::ranges::count_if(links_, &wire::BrokerLink::up)));
-  page.dropped_messages("malformed", malformed);
-  page.dropped_messages("unexpected", unexpected_);
-  page.dropped_messages("peer_gone", unsent_);
 }
 
 }  // namespace pb::worker

@@ -6,10 +6,10 @@ namespace pb::worker {
 namespace {
 
 // Searching and parsing need only cores. A statement or a refresh holds its thread for as long as it waits.
-ThreadPool::Options pool_for(const config::Config& settings) {
+ThreadPool::Options pool_for(const config::Config& settings, const std::vector<std::string>& retailers) {
   ThreadPool::Options options{.min_threads = 0,
                               .max_threads = 2 * std::size_t{std::max(std::thread::hardware_concurrency(), 1U)}};
-  for (const std::string& name : settings.running) {
+  for (const std::string& name : retailers) {
     const config::Retailer& retailer = settings.retailer(name);
     const auto* html = std::get_if<config::HtmlSettings>(&retailer.source);
     options.max_threads += std::holds_alternative<config::SqlSettings>(retailer.source) ? retailer.concurrency : 1;
@@ -20,7 +20,7 @@ ThreadPool::Options pool_for(const config::Config& settings) {
 
 }  // namespace
 
-Environment::Environment(const config::Config& settings) : pool_(pool_for(settings)) {
+Environment::Environment(const config::Config& settings, const std::vector<std::string>& retailers) : pool_(pool_for(settings, retailers)) {
   for (const config::Datasource& datasource : settings.datasources)
     datasources_.try_emplace(datasource.name, datasource);
 }

@@ -14,13 +14,13 @@
 
 namespace pb::worker {
 
-// What the sources of one process share. They run on its loop, and put what blocks on its pool.
+// What the sources of some retailers share. They run on its loop, and put what blocks on its pool.
 class Environment final : public Lifecycle {
  public:
   using Cancelled = std::atomic<bool>;
 
   // The settings must outlive it.
-  explicit Environment(const config::Config& settings);
+  Environment(const config::Config& settings, const std::vector<std::string>& retailers);
   ~Environment() override { stop(); }
 
   EventLoop& loop() { return loop_; }

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/runtime/metrics.h"
+#include "proto/transport/broker_link.h"
+#include "services/worker/permits.h"
+#include "services/worker/supplier.h"
+
+namespace pb::worker {
+
+// One event loop, which takes jobs from every broker for some retailers. To a broker it is a worker of its own.
+class Lane final : public Lifecycle {
+ public:
+  // What it refers to must outlive the lane.
+  struct Shared {
+    const config::Config& settings;
+    const matching::Lexicon& lexicon;
+    wire::Context& context;
+    std::optional<wire::ClientKeys> keys;
+  };
+  // The metrics that belong to no retailer, over all lanes.
+  struct Totals {
+    std::size_t brokers_up = 0;
+    std::uint64_t malformed = 0;
+    std::uint64_t unexpected = 0;
+    std::uint64_t unsent = 0;
+    ThreadPool::Stats pool;
+  };
+
+  Lane(Shared shared, std::vector<std::string> retailers);
+  ~Lane() override { stop(); }
+
+  // The first step of stopping. Both are thread-safe.
+  void refuse_new_jobs();
+  void report(MetricsPage& page, Totals& totals);
+
+ private:
+  struct Post {
+    const config::Retailer& retailer;
+    std::unique_ptr<Supplier> supplier;
+    std::size_t slots_in_use = 0;
+    std::array<std::uint64_t, kStatusNames.all.size()> jobs{};
+  };
+
+  void on_start() override;
+  void on_stop() override;
+  wire::Hello hello() const;
+  void announce();
+  void on_message(std::size_t broker, wire::Message message);
+  void on_job(std::size_t broker, wire::Job job);
+  Detached serve(Post& post, std::size_t broker, wire::Job job);
+  // Without a broker, it asks the retailer's home.
+  AskPermit permits_for(const config::Retailer& retailer, std::optional<std::size_t> broker);
+  bool wind_down();
+  void write_metrics(MetricsPage& page, Totals& totals) const;
+
+  const Shared shared_;
+  const std::vector<std::string> retailers_;
+  Environment environment_;
+  Permits permits_{environment_.loop()};
+  std::map<std::string, Post, std::less<>> posts_;
+  std::vector<std::unique_ptr<wire::BrokerLink>> links_;
+  bool stopping_ = false;
+  std::uint64_t unsent_ = 0;
+  std::uint64_t unexpected_ = 0;
+};
+
+}  // namespace pb::worker
