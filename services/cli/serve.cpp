@@ -34,7 +34,7 @@ int run_frontend(const ServiceFlags& flags) {
   if (!flags.listen.empty()) settings.frontend.listen = read_address("--listen", flags.listen);
   log::configure("frontend", settings.log);
   prefer_batches();
-//XX expect_threads(settings.frontend.threads.max_threads);
+  expect_threads(settings.frontend.threads.max_threads);
   raise_open_file_limit(settings.frontend.threads.max_threads + settings.frontend.threads.queue_length + kSpareFiles);
   const matching::Lexicon lexicon = load_lexicon(settings);
   frontend::FrontendService service(settings, lexicon, load_client_keys(settings, wire::Role::kFrontend));
