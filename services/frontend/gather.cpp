@@ -7,7 +7,7 @@ namespace pb::frontend {
 namespace {
 
 // What is kept back for a busy machine to wake the thread and write the answer.
-constexpr Duration kReserveMin = 8ms;
+constexpr Duration kReserveMin = 12ms;
 constexpr Duration kReserveMax = 100ms;
 constexpr int kReserveShare = 40;
 constexpr Duration kRankingTimePerOffer = 2us;

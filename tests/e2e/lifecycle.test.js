@@ -7,14 +7,14 @@ import { gate, until } from "../support/wait.js";
 
 const settings = { files: { "a.csv": "title,price\nKettle,24.90\n" }, retailers: { a: feed("a.csv") } };
 
-test("SIGTERM lets an open search and its call finish", async (t) => {
+test("SIGTERM lets an open search and its calls finish", async (t) => {
   const released = gate();
   const shop = await startShop(t, async (call) => (await released, echo(call)));
-  const system = await deploy(t, { retailers: { a: shop.retailer() } });
+  const system = await deploy(t, { retailers: { a: shop.retailer(), b: shop.retailer() } });
   const open = system.search({ q: "mug" });
-  await until(() => shop.calls.length === 1);
+  await until(() => shop.calls.length === 2);
   const exits = [system.worker.stop()];
-  await system.workersAre("a", 0);
+  await system.ready(0);
   exits.push(system.frontend.stop());
   await until(() =>
     system.get("/healthz").then(
@@ -23,7 +23,7 @@ test("SIGTERM lets an open search and its call finish", async (t) => {
     ),
   );
   released.open();
-  assert.equal((await open).best.title, "mug");
+  assert.equal((await open).offer_count, 2);
   assert.deepEqual(await Promise.all(exits), [0, 0]);
 });
 

@@ -4,6 +4,7 @@
 #include "common/base/text.h"
 #include "services/worker/index/catalogue.h"
 #include "services/worker/page/robots.h"
+#include "services/worker/worker_service.h"
 #include "tests/unit/support/offers.h"
 
 namespace pb::worker {
@@ -20,6 +21,24 @@ Shelf search(const std::vector<Offer>& offers, const Query& query) {
 
 bool holds(const Shelf& shelf, std::string_view title) {
   return std::ranges::find(shelf.offers, title, &Offer::title) != shelf.offers.end();
+}
+
+TEST(Lanes, OnlyLiveHttpRetailersAreSpread) {
+  config::Config settings;
+  const auto add = [&](const std::string& name, auto source) {
+    settings.retailers.push_back({.name = name, .source = std::move(source)});
+    settings.running.push_back(name);
+  };
+  add("api", config::JsonSettings{});
+  add("erp", config::SqlSettings{});
+  add("list", config::FeedSettings{});
+  add("pages", config::HtmlSettings{});
+  add("rest", config::JsonSettings{});
+  add("stock", config::SqlSettings{});
+  using Lanes = std::vector<std::vector<std::string>>;
+  EXPECT_EQ(deal_retailers(settings, 1), Lanes{settings.running});
+  EXPECT_EQ(deal_retailers(settings, 2), (Lanes{{"api", "erp", "list", "rest", "stock"}, {"pages"}}));
+  EXPECT_EQ(deal_retailers(settings, 8), (Lanes{{"api", "erp", "list", "stock"}, {"pages"}, {"rest"}}));
 }
 
 TEST(Catalogue, NoCrowdHidesTheWinner) {
