@@ -35,13 +35,14 @@ zmq::socket_t make_socket(zmq::context_t& context, zmq::socket_type type) {
 
 bool is_ipv6(const std::string& endpoint) { return contains(endpoint, "["); }
 
+// NOLINTBEGIN(*-const-cast,*-owning-memory): ZeroMQ only reads the bytes, and releases them through the hint.
+void release_body(void* /*data*/, void* hint) { delete static_cast<Body*>(hint); }
+
 zmq::message_t frame_of(const Body& body) {
   if (body->size() < kSharedBodyBytesMin) return {body->data(), body->size()};
-  // NOLINTBEGIN(*-const-cast,*-owning-memory): ZeroMQ only reads the bytes, and releases them through the hint.
-  const auto release = [](void* /*data*/, void* hint) { delete static_cast<Body*>(hint); };
-  return {const_cast<char*>(body->data()), body->size(), release, new Body(body)};
-  // NOLINTEND(*-const-cast,*-owning-memory)
+  return {const_cast<char*>(body->data()), body->size(), release_body, new Body(body)};
 }
+// NOLINTEND(*-const-cast,*-owning-memory)
 
 Result<Message> decode_parts(std::span<zmq::message_t> parts) {
   if (parts.empty() || parts.size() > 2) return Error{"a message must have one or two frames"};
