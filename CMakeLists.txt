@@ -30,6 +30,9 @@ target_compile_options(pb_options INTERFACE -Wall -Wextra -Wconversion -Wno-miss
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports these falsely inside std::string and std::optional.
   target_compile_options(pb_options INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # It reports libstdc++ 12's own use of get_temporary_buffer.
+  target_compile_options(pb_options INTERFACE -Wno-deprecated-declarations)
 endif()
 if(PB_WARNINGS_AS_ERRORS)
   target_compile_options(pb_options INTERFACE -Werror)
