@@ -1,12 +1,13 @@
 #include "services/frontend/admission.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace pb::frontend {
 
 std::optional<std::size_t> Admission::admit(TimePoint now) {
   const std::lock_guard lock(mutex_);
-  if (open_ >= open_max_ || (now < overloaded_until_ && open_ >= overload_limit_)) return std::nullopt;
+  if (static_cast<double>(open_) >= limit(now)) return std::nullopt;
   return ++open_;
 }
 
@@ -24,8 +25,14 @@ void Admission::learn(const Finished& search, TimePoint now) {
   const auto bearable =
       static_cast<std::int64_t>(search.place) * (search.elapsed - search.queued + aim) / search.elapsed;
   const std::lock_guard lock(mutex_);
-  overload_limit_ = std::max(static_cast<std::size_t>(bearable), kLimitMin);
-  overloaded_until_ = now + aim;
+  lowered_limit_ = std::min(limit(now), std::max<double>(static_cast<double>(bearable), kLimitMin));
+  lowered_at_ = now;
+  doubling_time_ = aim;
+}
+
+double Admission::limit(TimePoint now) const {
+  const double doublings = std::chrono::duration<double>(now - lowered_at_) / doubling_time_;
+  return std::min(lowered_limit_ * std::exp2(std::clamp(doublings, 0.0, 32.0)), static_cast<double>(open_max_));
 }
 
 std::size_t Admission::open_count() const {

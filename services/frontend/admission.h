@@ -34,11 +34,15 @@ class Admission {
   std::size_t open_count() const;
 
  private:
+  double limit(TimePoint now) const;
+
   const std::size_t open_max_;
   mutable std::mutex mutex_;
   std::size_t open_ = 0;
-  std::size_t overload_limit_ = 0;
-  TimePoint overloaded_until_ = TimePoint::min();
+  // What overload last left of the limit. It grows back smoothly, as a leap would let in the next pile.
+  double lowered_limit_ = static_cast<double>(open_max_);
+  TimePoint lowered_at_;
+  Duration doubling_time_ = 1s;
 };
 
 }  // namespace pb::frontend

@@ -26,6 +26,8 @@ export async function startShop(t, answer, makeServer = createServer) {
     else if (reply !== undefined) response.setHeader("Content-Type", "application/json").end(JSON.stringify(reply));
   });
   await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
+  // As nginx does. With the default of 5 s, a pause in a test would race a closing connection.
+  server.keepAliveTimeout = 75_000;
   const close = () => {
     server.close();
     server.closeAllConnections();

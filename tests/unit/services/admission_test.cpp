@@ -24,7 +24,15 @@ TEST(Admission, QueueingLowersTheLimitUntilItHasPassed) {
   Admission admission(5000);
   admission.learn({.place = 2000, .deadline = 3s, .elapsed = 2s, .queued = 2s}, kNow);
   EXPECT_EQ(fill(admission, kNow), 1000U);
-  EXPECT_EQ(fill(admission, kNow + 1s), 5000U);
+  EXPECT_EQ(fill(admission, kNow + 1s), 2000U);
+  EXPECT_EQ(fill(admission, kNow + 3s), 5000U);
+}
+
+TEST(Admission, OneLuckySearchDoesNotRaiseTheLimit) {
+  Admission admission(5000);
+  admission.learn({.place = 2000, .deadline = 3s, .elapsed = 2s, .queued = 2s}, kNow);
+  admission.learn({.place = 2000, .deadline = 3s, .elapsed = 600ms, .queued = 600ms}, kNow);
+  EXPECT_EQ(fill(admission, kNow), 1000U);
 }
 
 TEST(Admission, AFewSearchesAreNeverRefusedForOverload) {
