@@ -10,7 +10,7 @@
 namespace pb::http {
 namespace {
 
-constexpr std::size_t kRequestsPerConnectionMax = 10'000;
+constexpr std::size_t kRequestsPerConnectionMax = 1'000'000'000;
 constexpr std::size_t kDrainedBodyBytesMax = 64 * kKiB;
 
 // How long this thread's connection waited in the pool's queue. Its first request pays for that.
@@ -76,6 +76,12 @@ httplib::Server::HandlerResponse explain_refusal(const httplib::Request& /*in*/,
   return httplib::Server::HandlerResponse::Handled;
 }
 
+// cpp-httplib tells the client to hang up after any error. Under overload, each refusal would then cost a new connection.
+void keep_open_after_refusal(const httplib::Request& in, httplib::Response& out) {
+  const bool is_refusal = out.status == 429 || out.status == 503;
+  if (is_refusal && in.get_header_value("Connection") != "close") out.headers.erase("Connection");
+}
+
 }  // namespace
 
 class Server::Engine {
@@ -93,6 +99,7 @@ class Server::Engine {
       setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     });
     server_.set_error_handler(httplib::Server::HandlerWithResponse(explain_refusal));
+    server_.set_post_routing_handler(keep_open_after_refusal);
     server_.set_pre_routing_handler([this](const httplib::Request& in, httplib::Response& out) {
       // The library reads its own request again afterwards, and offers no other way to steer that.
       serve(const_cast<httplib::Request&>(in), out);  // NOLINT(*-const-cast)

@@ -2,7 +2,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { deploy } from "../support/deployment.js";
 import { echo, hang, startShop } from "../support/shop.js";
 import { times, until } from "../support/wait.js";
-import { megabytes, percent, printTable, scoped, startNginxShops, steadyLoad, timed, whole, wrk } from "./measure.js";
+import {
+  megabytes,
+  percent,
+  printTable,
+  ROUNDS,
+  scoped,
+  startNginxShops,
+  steadyLoad,
+  timed,
+  whole,
+  wrk,
+} from "./measure.js";
 
 const DIFFERENT_SEARCHES = "q=orbit+x2&mpn=#";
 
@@ -49,30 +60,32 @@ export async function open() {
 }
 
 export async function overload(t) {
-  const seconds = 20;
+  const seconds = 15;
   const shops = await startNginxShops(t);
   const system = await deploy(t, { retailers: shops.retailers(10) });
-  const peak = await wrk(t, `${system.url}/v1/search?q=orbit+x2`, { clients: 64 });
-  const load = await steadyLoad(t, system, {
-    query: "q=orbit+x2",
-    perSecond: Math.round(3 * peak),
-    seconds,
-    deadlineMs: 3000,
-    retailersOk: 10,
-  });
+  const rows = [];
+  while (rows.length < ROUNDS) {
+    const peak = await wrk(t, `${system.url}/v1/search?q=orbit+x2`, { clients: 64 });
+    const load = await steadyLoad(t, system, {
+      query: "q=orbit+x2",
+      perSecond: Math.round(3 * peak),
+      seconds,
+      deadlineMs: 3000,
+      retailersOk: 10,
+    });
+    rows.push([
+      `${whole(peak)}/s`,
+      `${whole(load.sent / seconds)}/s`,
+      `${whole(load.useful / seconds)}/s, ${percent(load.useful / seconds, peak, 0)} of the peak`,
+      `${whole(load.refused / seconds)}/s`,
+      percent(load.sent - load.useful - load.refused, load.sent),
+      `${whole(load.refusal_p99_us / 1000)} ms`,
+    ]);
+  }
   printTable(
     "Three times the peak load",
     ["Peak", "Offered", "Complete and in time", "Refused with 503", "Neither", "99% of refusals within"],
-    [
-      [
-        `${whole(peak)}/s`,
-        `${whole(load.sent / seconds)}/s`,
-        `${whole(load.useful / seconds)}/s, ${percent(load.useful / seconds, peak, 0)} of the peak`,
-        `${whole(load.refused / seconds)}/s`,
-        percent(load.sent - load.useful - load.refused, load.sent),
-        `${whole(load.refusal_p99_us / 1000)} ms`,
-      ],
-    ],
+    rows,
   );
 }
 

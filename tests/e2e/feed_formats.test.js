@@ -39,7 +39,10 @@ test("a list gives the same offers however it was saved", async (t) => {
 test("a stock may be grouped in thousands, with any kind of space", async (t) => {
   const rows = ["1200", "1.200", "1 200", "1\u00a0200", "1\u202f200 Stück"].map((stock, i) => `Mug ${i};4,00;${stock}`);
   const { offers } = await read(t, `title;price;stock\n${rows.join("\n")}\n`);
-  assert.deepEqual(offers.map(({ stock }) => stock), [1200, 1200, 1200, 1200, 1200]);
+  assert.deepEqual(
+    offers.map(({ stock }) => stock),
+    [1200, 1200, 1200, 1200, 1200],
+  );
 });
 
 test("xlsx: shared and inline strings, formulas, gaps, and a chosen sheet", async (t) => {

@@ -210,7 +210,8 @@ test("past the limit of open searches the answer is 503, and health checks still
   const system = await deploy(t, { frontend: { max_open_searches: 3 }, retailers: { a: shop.retailer() } });
   const held = times(3, (i) => system.search({ q: `mug ${i}` }));
   await until(() => shop.calls.length === 3);
-  assert.equal((await system.get("/v1/search", { q: "mug" })).status, 503);
+  const refused = await system.get("/v1/search", { q: "mug" });
+  assert.deepEqual([refused.status, refused.headers.get("connection")], [503, null]);
   assert.equal((await system.get("/readyz")).status, 200);
   released.open();
   assert.ok((await Promise.all(held)).every((result) => result.complete));
