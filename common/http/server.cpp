@@ -76,7 +76,8 @@ httplib::Server::HandlerResponse explain_refusal(const httplib::Request& /*in*/,
   return httplib::Server::HandlerResponse::Handled;
 }
 
-// cpp-httplib tells the client to hang up after any error. Under overload, each refusal would then cost a new connection.
+// cpp-httplib tells the client to hang up after any error. Under overload, each refusal would then cost a new
+// connection.
 void keep_open_after_refusal(const httplib::Request& in, httplib::Response& out) {
   const bool is_refusal = out.status == 429 || out.status == 503;
   if (is_refusal && in.get_header_value("Connection") != "close") out.headers.erase("Connection");

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <bit>
-
 #include <csignal>
 
 #include "common/base/text.h"
@@ -40,8 +39,8 @@ void run_until_signalled(Lifecycle& service) {
   service.stop();
 }
 
-// Since Linux 6.16 a process has a futex table of its own, sized by its cores. With thousands of sleepers in 16 buckets,
-// every wake-up walks a long list. Older kernels refuse the call, and do not need it.
+// Since Linux 6.16 a process has a futex table of its own, sized by its cores. With thousands of sleepers in 16
+// buckets, every wake-up walks a long list. Older kernels refuse the call, and do not need it.
 void expect_threads(std::size_t count) {
   constexpr int kFutexHash = 78;
   constexpr unsigned long kSetSlots = 1;

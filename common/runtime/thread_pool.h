@@ -46,8 +46,8 @@ class ThreadPool final : public Lifecycle {
     std::uint64_t threw = 0;
     std::uint64_t overtime = 0;
 
- Stats& operator+=(const Stats& other);
- };
+    Stats& operator+=(const Stats& other);
+  };
 
   explicit ThreadPool(const Options& options) : options_(options) {}
   ~ThreadPool() override { stop(); }

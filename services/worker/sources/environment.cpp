@@ -20,7 +20,8 @@ ThreadPool::Options pool_for(const config::Config& settings, const std::vector<s
 
 }  // namespace
 
-Environment::Environment(const config::Config& settings, const std::vector<std::string>& retailers) : pool_(pool_for(settings, retailers)) {
+Environment::Environment(const config::Config& settings, const std::vector<std::string>& retailers)
+    : pool_(pool_for(settings, retailers)) {
   for (const config::Datasource& datasource : settings.datasources)
     datasources_.try_emplace(datasource.name, datasource);
 }

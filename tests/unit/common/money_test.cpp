@@ -54,7 +54,9 @@ TEST(Decimal, ObeysTheLawsOfArithmetic) {
 TEST(PriceText, ReadsWhatShopsWrite) {
   const std::vector<std::pair<std::string_view, std::string_view>> prices = {{"1.299,00 €", "1299.00 EUR"},
                                                                              {"€1,299.00", "1299.00 EUR"},
-                                                                             {"1 299,5", "1299.50 EUR"},{"1.25E+01", "12.50 EUR"},{"8.7e-05", "0.000087 EUR"},
+                                                                             {"1 299,5", "1299.50 EUR"},
+                                                                             {"1.25E+01", "12.50 EUR"},
+                                                                             {"8.7e-05", "0.000087 EUR"},
                                                                              {"CHF 1'299.50", "1299.50 CHF"},
                                                                              {"₹1,23,456", "123456.00 INR"},
                                                                              {"49,-", "49.00 EUR"},
