@@ -1,6 +1,5 @@
 // Pictures of the page in each state, from a running demo: node tools/screenshots.js FOLDER [URL]
-import { execFileSync } from "node:child_process";
-import { chromium } from "playwright-core";
+import { launchBrowser } from "../tests/support/browser.js";
 
 const [folder, url = "http://127.0.0.1:8080"] = process.argv.slice(2);
 const DESKTOP = { viewport: { width: 1180, height: 760 } };
@@ -18,8 +17,7 @@ const STATES = [
   ["retailers", "#retailers", "tbody tr", PHONE],
 ];
 
-const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath, args: ["--disable-background-networking"] });
+const browser = await launchBrowser();
 for (const [name, address, selector, device] of STATES) {
   const page = await browser.newPage({ locale: "en-GB", ...device });
   await page.goto(`${url}/${address}`);

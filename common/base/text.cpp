@@ -43,6 +43,12 @@ std::string to_upper(std::string_view text) {
   return upper;
 }
 
+std::string only_digits(std::string_view text) {
+  std::string digits(text);
+  std::erase_if(digits, [](char c) { return !is_digit(c); });
+  return digits;
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string result;
   for (std::size_t at = text.find(from); !from.empty() && at != std::string::npos; at = text.find(from)) {

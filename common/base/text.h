@@ -44,6 +44,7 @@ constexpr std::string_view trim(std::string_view text) {
 
 std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
+std::string only_digits(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 // Trims, and turns each run of spaces, no-break spaces and control characters into one space.

@@ -6,12 +6,6 @@
 namespace pb::matching {
 namespace {
 
-std::string digits_of(std::string_view code) {
-  std::string digits;
-  std::ranges::copy_if(code, std::back_inserter(digits), is_digit);
-  return digits;
-}
-
 std::string_view without_leading_zeros(std::string_view code) {
   return code.substr(std::min(code.find_first_not_of('0'), code.size()));
 }
@@ -152,8 +146,8 @@ class CodeWeigher {
     }
     const auto start = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
     const auto end = static_cast<std::size_t>(std::mismatch(a.rbegin(), a.rend(), b.rbegin()).first - a.rbegin());
-    const bool same_digits = has_digit(a) && digits_of(a) == digits_of(b);
-    if (2 * (start + end) < a.size() && !(same_digits && digits_of(a).size() >= 3)) return false;
+    const bool same_digits = has_digit(a) && only_digits(a) == only_digits(b);
+    if (2 * (start + end) < a.size() && !(same_digits && only_digits(a).size() >= 3)) return false;
     evidence_.set(same_digits ? Sign::kCodeOtherLetters : Sign::kCodeOtherDigits, true);
     return true;
   }

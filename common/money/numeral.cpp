@@ -30,12 +30,6 @@ bool is_well_grouped(std::string_view whole) {
   return true;
 }
 
-std::string only_digits(std::string_view text) {
-  std::string digits(text);
-  std::erase_if(digits, [](char c) { return !is_digit(c); });
-  return digits;
-}
-
 }  // namespace
 
 std::size_t numeral_length(std::string_view text) {
