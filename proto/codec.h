@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/base/result.h"
+#include "common/infra/base/result.h"
 #include "proto/messages.h"
 
 namespace pb::wire {

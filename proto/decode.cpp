@@ -1,5 +1,5 @@
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 #include "proto/codec.h"
 #include "proto/field_reader.h"
 

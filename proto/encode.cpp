@@ -1,6 +1,6 @@
-#include "common/base/limits.h"
-#include "common/base/text.h"
-#include "common/json/writer.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+#include "common/infra/json/writer.h"
 #include "proto/codec.h"
 
 namespace pb::wire {

@@ -1,7 +1,7 @@
 #include "proto/field_reader.h"
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 
 namespace pb::wire {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "common/base/hash.h"
-#include "common/base/text.h"
+#include "common/infra/base/hash.h"
+#include "common/infra/base/text.h"
 
 namespace pb::wire {
 

@@ -7,10 +7,10 @@
 #include <variant>
 #include <vector>
 
-#include "common/money/money.h"
-#include "common/offer/policy.h"
-#include "common/offer/query.h"
-#include "common/offer/status.h"
+#include "common/domain/money/money.h"
+#include "common/domain/offer/policy.h"
+#include "common/domain/offer/query.h"
+#include "common/domain/offer/status.h"
 
 // What processes say to each other. README.md in this folder is the specification.
 namespace pb::wire {

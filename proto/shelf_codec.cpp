@@ -2,11 +2,11 @@
 
 #include <unordered_set>
 
-#include "common/base/hash.h"
-#include "common/base/limits.h"
-#include "common/base/text.h"
-#include "common/json/writer.h"
-#include "common/offer/gtin.h"
+#include "common/infra/base/hash.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+#include "common/infra/json/writer.h"
+#include "common/domain/offer/gtin.h"
 #include "proto/field_reader.h"
 
 namespace pb::wire {

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "common/base/result.h"
-#include "common/offer/shelf.h"
+#include "common/infra/base/result.h"
+#include "common/domain/offer/shelf.h"
 
 // The body of a successful reply.
 namespace pb::wire {

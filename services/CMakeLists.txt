@@ -1,3 +1,4 @@
+add_subdirectory(lib/search)
 add_subdirectory(broker)
 add_subdirectory(frontend)
 add_subdirectory(worker)

@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "common/base/files.h"
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/runtime/files.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 #include "common/config/setting.h"
-#include "common/http/url.h"
+#include "common/infra/http/url.h"
 
 namespace pb::config {
 namespace {

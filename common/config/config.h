@@ -7,10 +7,10 @@
 
 #include "common/config/node.h"
 #include "common/config/retailer.h"
-#include "common/http/address.h"
-#include "common/offer/status.h"
-#include "common/runtime/log.h"
-#include "common/runtime/thread_pool.h"
+#include "common/infra/http/address.h"
+#include "common/domain/offer/status.h"
+#include "common/infra/runtime/log.h"
+#include "common/infra/runtime/thread_pool.h"
 
 namespace pb::config {
 

@@ -1,7 +1,7 @@
 #include "common/config/mapping.h"
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 #include "common/config/setting.h"
 
 namespace pb::config {

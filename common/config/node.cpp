@@ -5,7 +5,7 @@
 #include <array>
 #include <charconv>
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 
 namespace pb::config {
 namespace {

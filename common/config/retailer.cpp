@@ -2,13 +2,13 @@
 
 #include <unicode/ucnv.h>
 
-#include "common/base/handle.h"
-#include "common/base/hash.h"
-#include "common/base/limits.h"
-#include "common/base/text.h"
-#include "common/base/unicode.h"
+#include "common/infra/base/handle.h"
+#include "common/infra/base/hash.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
 #include "common/config/sources.h"
-#include "common/http/url.h"
+#include "common/infra/http/url.h"
 
 namespace pb::config {
 namespace {

@@ -3,10 +3,10 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
-#include "common/base/unicode.h"
-#include "common/http/url.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
+#include "common/infra/http/url.h"
 
 namespace pb::config {
 namespace {

@@ -1,7 +1,7 @@
 #include "common/config/sources.h"
 
-#include "common/base/text.h"
-#include "common/http/url.h"
+#include "common/infra/base/text.h"
+#include "common/infra/http/url.h"
 
 namespace pb::config {
 namespace {

@@ -1,6 +1,6 @@
 #include "proto/transport/broker_link.h"
 
-#include "common/runtime/log.h"
+#include "common/infra/runtime/log.h"
 
 namespace pb::wire {
 namespace {

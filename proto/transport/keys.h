@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "common/base/enum_names.h"
-#include "common/base/result.h"
+#include "common/infra/base/enum_names.h"
+#include "common/infra/base/result.h"
 
 // CURVE keys, as Z85 text. A key folder holds NAME.key and NAME.pub for the broker, the front end and the worker.
 // frontend.pub and worker.pub may list several keys, one a line: they are what the broker admits.

@@ -5,9 +5,9 @@
 
 #include <utility>
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
-#include "common/runtime/log.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+#include "common/infra/runtime/log.h"
 #include "proto/codec.h"
 
 namespace pb::wire {

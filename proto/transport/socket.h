@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "common/runtime/event_loop.h"
+#include "common/infra/runtime/event_loop.h"
 #include "proto/messages.h"
 #include "proto/transport/keys.h"
 

@@ -1,7 +1,7 @@
 #include "services/broker/broker.h"
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 
 namespace pb::broker {
 namespace {

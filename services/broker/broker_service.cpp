@@ -1,7 +1,7 @@
 #include "services/broker/broker_service.h"
 
-#include "common/base/hash.h"
-#include "common/base/text.h"
+#include "common/infra/base/hash.h"
+#include "common/infra/base/text.h"
 
 namespace pb::broker {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/base/time.h"
+#include "common/infra/base/time.h"
 
 namespace pb::broker {
 

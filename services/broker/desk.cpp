@@ -1,6 +1,6 @@
 #include "services/broker/desk.h"
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 
 namespace pb::broker {
 namespace {

@@ -3,8 +3,8 @@
 #include <deque>
 #include <string>
 
-#include "common/runtime/metrics.h"
-#include "common/runtime/quota.h"
+#include "common/infra/runtime/metrics.h"
+#include "common/infra/runtime/quota.h"
 #include "services/broker/call_time.h"
 #include "services/broker/calls.h"
 #include "services/broker/pause.h"

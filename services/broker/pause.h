@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "common/base/time.h"
+#include "common/infra/base/time.h"
 
 namespace pb::broker {
 

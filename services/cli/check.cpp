@@ -1,11 +1,11 @@
 #include <csignal>
 #include <iostream>
 
-#include "common/base/text.h"
-#include "common/json/writer.h"
-#include "common/matching/matcher.h"
-#include "common/offer/gtin.h"
-#include "common/ranking/offer_json.h"
+#include "common/infra/base/text.h"
+#include "common/infra/json/writer.h"
+#include "common/domain/matching/matcher.h"
+#include "common/domain/offer/gtin.h"
+#include "services/lib/search/offer_json.h"
 #include "services/cli/commands.h"
 #include "services/cli/settings.h"
 #include "services/cli/table.h"

@@ -1,6 +1,6 @@
 #include "services/cli/result_text.h"
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 #include "services/cli/table.h"
 
 namespace pb::cli {

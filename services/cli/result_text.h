@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "common/json/json.h"
+#include "common/infra/json/json.h"
 
 // A search's result, as the HTTP API gives it, for a terminal.
 namespace pb::cli {

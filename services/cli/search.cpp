@@ -2,10 +2,10 @@
 
 #include <iostream>
 
-#include "common/base/text.h"
-#include "common/http/client.h"
-#include "common/http/url.h"
-#include "common/json/json.h"
+#include "common/infra/base/text.h"
+#include "common/infra/http/client.h"
+#include "common/infra/http/url.h"
+#include "common/infra/json/json.h"
 #include "services/cli/commands.h"
 #include "services/cli/result_text.h"
 

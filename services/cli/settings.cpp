@@ -1,6 +1,6 @@
 #include "services/cli/settings.h"
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 #include "common/config/node.h"
 #include "services/worker/presets.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "common/config/config.h"
-#include "common/matching/lexicon.h"
+#include "common/domain/matching/lexicon.h"
 #include "proto/transport/keys.h"
 #include "services/cli/commands.h"
 

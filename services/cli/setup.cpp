@@ -2,9 +2,9 @@
 #include <fstream>
 #include <iostream>
 
-#include "common/base/embedded_file.h"
-#include "common/base/files.h"
-#include "common/base/text.h"
+#include "common/infra/base/embedded_file.h"
+#include "common/infra/runtime/files.h"
+#include "common/infra/base/text.h"
 #include "proto/transport/keys.h"
 #include "services/cli/commands.h"
 #include "services/cli/table.h"

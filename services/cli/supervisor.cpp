@@ -8,9 +8,9 @@
 #include <csignal>
 #include <filesystem>
 
-#include "common/base/files.h"
-#include "common/base/text.h"
-#include "common/runtime/log.h"
+#include "common/infra/runtime/files.h"
+#include "common/infra/base/text.h"
+#include "common/infra/runtime/log.h"
 #include "services/cli/commands.h"
 
 namespace pb::cli {

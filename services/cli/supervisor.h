@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/base/time.h"
+#include "common/infra/base/time.h"
 
 namespace pb::cli {
 

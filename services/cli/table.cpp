@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/base/text.h"
-#include "common/base/unicode.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
 
 namespace pb::cli {
 namespace {

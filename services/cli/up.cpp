@@ -1,5 +1,5 @@
-#include "common/base/text.h"
-#include "common/runtime/log.h"
+#include "common/infra/base/text.h"
+#include "common/infra/runtime/log.h"
 #include "services/broker/broker_service.h"
 #include "services/cli/commands.h"
 #include "services/cli/settings.h"

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 
 namespace pb::demo {
 namespace {

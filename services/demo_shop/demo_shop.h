@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/http/server.h"
+#include "common/infra/http/server.h"
 #include "services/demo_shop/shop.h"
 
 namespace pb::demo {

@@ -3,13 +3,13 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "common/base/files.h"
-#include "common/base/limits.h"
-#include "common/base/text.h"
-#include "common/base/unicode.h"
-#include "common/http/url.h"
-#include "common/json/json.h"
-#include "common/json/writer.h"
+#include "common/infra/runtime/files.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
+#include "common/infra/http/url.h"
+#include "common/infra/json/json.h"
+#include "common/infra/json/writer.h"
 
 namespace pb::demo {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/base/time.h"
+#include "common/infra/base/time.h"
 
 namespace pb::demo {
 

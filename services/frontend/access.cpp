@@ -1,6 +1,6 @@
 #include "services/frontend/access.h"
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 
 namespace pb::frontend {
 namespace {

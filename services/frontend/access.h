@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "common/config/config.h"
-#include "common/http/message.h"
+#include "common/infra/http/message.h"
 
 namespace pb::frontend {
 

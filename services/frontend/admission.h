@@ -4,7 +4,7 @@
 #include <mutex>
 #include <optional>
 
-#include "common/base/time.h"
+#include "common/infra/base/time.h"
 
 namespace pb::frontend {
 

@@ -1,6 +1,6 @@
 #include "services/frontend/frontend_service.h"
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 #include "services/frontend/result_writer.h"
 #include "services/frontend/site.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/http/server.h"
+#include "common/infra/http/server.h"
 #include "services/frontend/access.h"
 #include "services/frontend/searches.h"
 

@@ -1,5 +1,5 @@
-#include "common/base/text.h"
-#include "common/ranking/offer_json.h"
+#include "common/infra/base/text.h"
+#include "services/lib/search/offer_json.h"
 #include "services/frontend/result_writer.h"
 
 namespace pb::frontend {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "common/ranking/offer_json.h"
+#include "services/lib/search/offer_json.h"
 #include "services/frontend/result_writer.h"
 
 namespace pb::frontend {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/frontend/gather.h"
+#include "services/lib/search/gather.h"
 
 namespace pb::frontend {
 

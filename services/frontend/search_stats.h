@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "common/runtime/metrics.h"
-#include "services/frontend/gather.h"
+#include "common/infra/runtime/metrics.h"
+#include "services/lib/search/gather.h"
 
 namespace pb::frontend {
 

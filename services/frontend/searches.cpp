@@ -1,7 +1,7 @@
 #include "services/frontend/searches.h"
 
-#include "common/base/text.h"
-#include "services/frontend/inbox.h"
+#include "common/infra/base/text.h"
+#include "services/lib/search/inbox.h"
 #include "services/frontend/result_writer.h"
 
 namespace pb::frontend {

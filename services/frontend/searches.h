@@ -1,8 +1,8 @@
 #pragma once
 
 #include "services/frontend/admission.h"
-#include "services/frontend/exchange.h"
-#include "services/frontend/rate_source.h"
+#include "services/lib/search/exchange.h"
+#include "services/lib/search/rate_source.h"
 #include "services/frontend/search_stats.h"
 
 namespace pb::frontend {

@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <map>
 
-#include "common/base/embedded_file.h"
-#include "common/base/files.h"
-#include "common/base/limits.h"
-#include "common/base/text.h"
-#include "common/json/writer.h"
+#include "common/infra/base/embedded_file.h"
+#include "common/infra/runtime/files.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+#include "common/infra/json/writer.h"
 
 namespace pb {
 std::span<const EmbeddedFile> page_files();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/config/config.h"
-#include "common/http/message.h"
+#include "common/infra/http/message.h"
 
 namespace pb::frontend {
 

@@ -1,6 +1,6 @@
 #include <malloc.h>
 
-#include "common/runtime/log.h"
+#include "common/infra/runtime/log.h"
 #include "services/worker/fetch/secrets.h"
 #include "services/worker/index/catalogue.h"
 #include "services/worker/supplier.h"

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "common/runtime/log.h"
+#include "common/infra/runtime/log.h"
 #include "proto/home.h"
 #include "proto/shelf_codec.h"
 #include "services/worker/fetch/secrets.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/runtime/metrics.h"
+#include "common/infra/runtime/metrics.h"
 #include "proto/transport/broker_link.h"
 #include "services/worker/permits.h"
 #include "services/worker/supplier.h"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "common/runtime/event_loop.h"
+#include "common/infra/runtime/event_loop.h"
 #include "proto/messages.h"
 
 namespace pb::worker {

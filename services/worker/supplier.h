@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "common/matching/lexicon.h"
-#include "common/offer/shelf.h"
+#include "common/domain/matching/lexicon.h"
+#include "common/domain/offer/shelf.h"
 #include "services/worker/sources/source.h"
 
 namespace pb::worker {

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "common/runtime/quota.h"
+#include "common/infra/runtime/quota.h"
 #include "services/worker/fetch/secrets.h"
 #include "services/worker/index/catalogue.h"
 #include "services/worker/index/shortlist.h"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/matching/lexicon.h"
+#include "common/domain/matching/lexicon.h"
 #include "services/worker/sources/source.h"
 
 namespace pb::worker {

@@ -13,7 +13,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 #include "proto/codec.h"
 
 namespace pb {

@@ -11,10 +11,10 @@
 #include <future>
 #include <iostream>
 
-#include "common/base/text.h"
-#include "common/json/writer.h"
-#include "common/runtime/event_loop.h"
-#include "common/runtime/process.h"
+#include "common/infra/base/text.h"
+#include "common/infra/json/writer.h"
+#include "common/infra/runtime/event_loop.h"
+#include "common/infra/runtime/process.h"
 
 namespace pb {
 namespace {

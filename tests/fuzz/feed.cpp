@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 #include "proto/shelf_codec.h"
 #include "services/worker/index/catalogue.h"
 #include "services/worker/reading/source_error.h"

@@ -1,6 +1,6 @@
 #include "services/worker/page/page.h"
 
-#include "common/base/unicode.h"
+#include "common/infra/base/unicode.h"
 #include "proto/shelf_codec.h"
 #include "services/worker/reading/offer_reader.h"
 #include "services/worker/reading/source_error.h"

@@ -1,4 +1,4 @@
-#include "common/json/json.h"
+#include "common/infra/json/json.h"
 #include "proto/codec.h"
 #include "services/frontend/result_writer.h"
 #include "tests/fuzz/fuzz.h"

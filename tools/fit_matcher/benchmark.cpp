@@ -7,10 +7,10 @@
 #include <set>
 #include <stdexcept>
 
-#include "common/base/files.h"
-#include "common/base/hash.h"
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/runtime/files.h"
+#include "common/infra/base/hash.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 #include "services/worker/index/terms.h"
 
 namespace pb::fitting {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/matching/evidence.h"
+#include "common/domain/matching/evidence.h"
 
 namespace pb::fitting {
 

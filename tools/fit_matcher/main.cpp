@@ -1,4 +1,4 @@
-// Fits the matcher's weights to labelled pairs of titles: fit_matcher FOLDER... > common/matching/data/weights.txt
+// Fits the matcher's weights to labelled pairs of titles: fit_matcher FOLDER... > common/domain/matching/data/weights.txt
 #include <cmath>
 #include <iomanip>
 #include <iostream>
@@ -94,7 +94,7 @@ void run(std::span<char*> folders) {
 }  // namespace pb::fitting
 
 int main(int count, char** arguments) try {
-  if (count < 2) throw std::runtime_error("usage: fit_matcher FOLDER... > common/matching/data/weights.txt");
+  if (count < 2) throw std::runtime_error("usage: fit_matcher FOLDER... > common/domain/matching/data/weights.txt");
   pb::fitting::run(std::span(arguments, static_cast<std::size_t>(count)).subspan(1));
   return 0;
 } catch (const std::exception& error) {

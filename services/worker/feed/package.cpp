@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 #include "services/worker/reading/source_error.h"
 
 namespace pb::worker {

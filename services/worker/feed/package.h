@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/xml/xml.h"
+#include "common/infra/xml/xml.h"
 
 namespace pb::worker {
 

@@ -6,9 +6,9 @@
 #include <array>
 #include <memory>
 
-#include "common/base/handle.h"
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/base/handle.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 #include "services/worker/reading/source_error.h"
 
 namespace pb::worker {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/xml/xml.h"
+#include "common/infra/xml/xml.h"
 
 namespace pb::worker {
 

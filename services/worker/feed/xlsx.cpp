@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <map>
 
-#include "common/base/unicode.h"
+#include "common/infra/base/unicode.h"
 #include "services/worker/feed/formats.h"
 #include "services/worker/reading/source_error.h"
 #include "services/worker/reading/table_reader.h"

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "common/base/time.h"
+#include "common/infra/base/time.h"
 
 namespace pb::worker {
 

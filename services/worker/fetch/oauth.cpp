@@ -1,8 +1,8 @@
 #include "services/worker/fetch/oauth.h"
 
-#include "common/base/text.h"
-#include "common/http/url.h"
-#include "common/json/json.h"
+#include "common/infra/base/text.h"
+#include "common/infra/http/url.h"
+#include "common/infra/json/json.h"
 
 namespace pb::worker {
 namespace {

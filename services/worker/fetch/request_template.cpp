@@ -1,10 +1,10 @@
 #include "services/worker/fetch/request_template.h"
 
-#include "common/base/text.h"
-#include "common/base/unicode.h"
-#include "common/http/url.h"
-#include "common/json/writer.h"
-#include "common/matching/matcher.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
+#include "common/infra/http/url.h"
+#include "common/infra/json/writer.h"
+#include "common/domain/matching/matcher.h"
 
 namespace pb::worker {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstddef>
 
 #include "common/config/retailer.h"
-#include "common/http/client.h"
-#include "common/offer/query.h"
+#include "common/infra/http/client.h"
+#include "common/domain/offer/query.h"
 
 namespace pb::worker {
 

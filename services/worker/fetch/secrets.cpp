@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "common/base/text.h"
-#include "common/http/url.h"
+#include "common/infra/base/text.h"
+#include "common/infra/http/url.h"
 
 namespace pb::worker {
 

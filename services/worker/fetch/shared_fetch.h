@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/base/time.h"
-#include "common/runtime/task.h"
+#include "common/infra/base/time.h"
+#include "common/infra/runtime/task.h"
 
 namespace pb::worker {
 

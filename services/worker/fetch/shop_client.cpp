@@ -1,8 +1,8 @@
 #include "services/worker/fetch/shop_client.h"
 
-#include "common/base/text.h"
-#include "common/http/address.h"
-#include "common/http/url.h"
+#include "common/infra/base/text.h"
+#include "common/infra/http/address.h"
+#include "common/infra/http/url.h"
 
 namespace pb::worker {
 namespace {

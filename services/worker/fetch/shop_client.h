@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "common/config/retailer.h"
-#include "common/http/client.h"
-#include "common/runtime/task.h"
+#include "common/infra/http/client.h"
+#include "common/infra/runtime/task.h"
 #include "services/worker/fetch/allowance.h"
 #include "services/worker/reading/source_error.h"
 

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
-#include "common/base/limits.h"
-#include "common/matching/comparison.h"
+#include "common/infra/base/limits.h"
+#include "common/domain/matching/comparison.h"
 #include "proto/shelf_codec.h"
 #include "services/worker/index/shortlist.h"
 

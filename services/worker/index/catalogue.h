@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "common/matching/matcher.h"
-#include "common/offer/shelf.h"
+#include "common/domain/matching/matcher.h"
+#include "common/domain/offer/shelf.h"
 #include "services/worker/index/terms.h"
 
 namespace pb::worker {

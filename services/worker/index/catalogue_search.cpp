@@ -2,7 +2,7 @@
 #include <cmath>
 #include <unordered_set>
 
-#include "common/base/limits.h"
+#include "common/infra/base/limits.h"
 #include "services/worker/index/catalogue.h"
 #include "services/worker/index/shortlist.h"
 

@@ -4,9 +4,9 @@
 #include <map>
 #include <numeric>
 
-#include "common/base/limits.h"
-#include "common/matching/fingerprint.h"
-#include "common/offer/gtin.h"
+#include "common/infra/base/limits.h"
+#include "common/domain/matching/fingerprint.h"
+#include "common/domain/offer/gtin.h"
 
 namespace pb::worker {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "common/matching/matcher.h"
-#include "common/offer/shelf.h"
+#include "common/domain/matching/matcher.h"
+#include "common/domain/offer/shelf.h"
 
 namespace pb::worker {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/matching/matcher.h"
+#include "common/domain/matching/matcher.h"
 
 namespace pb::worker {
 

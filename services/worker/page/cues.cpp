@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <vector>
 
-#include "common/base/embedded_file.h"
-#include "common/base/enum_names.h"
-#include "common/base/limits.h"
-#include "common/base/text.h"
-#include "common/base/unicode.h"
+#include "common/infra/base/embedded_file.h"
+#include "common/infra/base/enum_names.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
 
 namespace pb {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
-#include "common/base/unicode.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
 #include "services/worker/page/markup.h"
 
 namespace pb::worker {

@@ -1,4 +1,4 @@
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 #include "services/worker/page/markup.h"
 
 namespace pb::worker {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
-#include "common/json/writer.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+#include "common/infra/json/writer.h"
 #include "services/worker/page/markup.h"
 #include "services/worker/page/price_tags.h"
 

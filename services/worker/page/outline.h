@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "common/xml/xml.h"
+#include "common/infra/xml/xml.h"
 #include "services/worker/page/cues.h"
 
 namespace pb::worker {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 #include "services/worker/page/own_product.h"
 #include "services/worker/page/visible.h"
 #include "services/worker/reading/cell_values.h"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/money/price_text.h"
+#include "common/domain/money/price_text.h"
 #include "services/worker/page/outline.h"
 
 namespace pb::worker {

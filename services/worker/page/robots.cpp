@@ -4,9 +4,9 @@
 #include <charconv>
 #include <utility>
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
-#include "common/http/url.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+#include "common/infra/http/url.h"
 
 namespace pb::worker {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 
 namespace pb::worker {
 namespace {

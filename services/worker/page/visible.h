@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/offer/offer.h"
+#include "common/domain/offer/offer.h"
 #include "services/worker/page/price_tags.h"
 
 namespace pb::worker {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/offer/offer.h"
+#include "common/domain/offer/offer.h"
 #include "services/worker/reading/record.h"
 
 namespace pb::worker {

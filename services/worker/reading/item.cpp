@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/base/text.h"
-#include "common/money/decimal.h"
-#include "common/offer/vocabulary.h"
+#include "common/infra/base/text.h"
+#include "common/domain/money/decimal.h"
+#include "common/domain/offer/vocabulary.h"
 
 namespace pb::worker {
 namespace {

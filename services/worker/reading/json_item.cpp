@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/base/hash.h"
-#include "common/base/text.h"
-#include "common/base/unicode.h"
+#include "common/infra/base/hash.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
 
 namespace pb::worker {
 namespace {

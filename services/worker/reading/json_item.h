@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/json/json.h"
+#include "common/infra/json/json.h"
 #include "services/worker/reading/tree_reader.h"
 
 namespace pb::worker {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/base/embedded_file.h"
-#include "common/base/text.h"
-#include "common/base/unicode.h"
+#include "common/infra/base/embedded_file.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
 #include "common/config/node.h"
 #include "common/config/setting.h"
 

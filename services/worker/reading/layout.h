@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "common/config/mapping.h"
-#include "common/money/money.h"
+#include "common/domain/money/money.h"
 #include "services/worker/reading/item.h"
 
 namespace pb::worker {

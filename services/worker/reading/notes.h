@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 
 namespace pb::worker {
 

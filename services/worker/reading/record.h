@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/offer/field.h"
+#include "common/domain/offer/field.h"
 
 namespace pb::worker {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "common/base/unicode.h"
+#include "common/infra/base/unicode.h"
 #include "services/worker/reading/known_format.h"
 #include "services/worker/reading/layout.h"
 #include "services/worker/reading/source_error.h"

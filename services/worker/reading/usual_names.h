@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "common/money/money.h"
-#include "common/offer/field.h"
+#include "common/domain/money/money.h"
+#include "common/domain/offer/field.h"
 
 namespace pb::worker {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/base/hash.h"
-#include "common/base/text.h"
+#include "common/infra/base/hash.h"
+#include "common/infra/base/text.h"
 #include "services/worker/reading/source_error.h"
 
 namespace pb::worker {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "common/xml/xml.h"
+#include "common/infra/xml/xml.h"
 #include "services/worker/reading/tree_reader.h"
 
 namespace pb::worker {

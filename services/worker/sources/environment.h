@@ -6,10 +6,10 @@
 #include <memory>
 
 #include "common/config/config.h"
-#include "common/http/client.h"
-#include "common/runtime/event_loop.h"
-#include "common/runtime/task.h"
-#include "common/runtime/thread_pool.h"
+#include "common/infra/http/client.h"
+#include "common/infra/runtime/event_loop.h"
+#include "common/infra/runtime/task.h"
+#include "common/infra/runtime/thread_pool.h"
 #include "services/worker/sql/datasource.h"
 
 namespace pb::worker {

@@ -2,9 +2,9 @@
 
 #include <cstdio>
 
-#include "common/base/files.h"
-#include "common/base/text.h"
-#include "common/http/url.h"
+#include "common/infra/runtime/files.h"
+#include "common/infra/base/text.h"
+#include "common/infra/http/url.h"
 #include "services/worker/feed/feed.h"
 #include "services/worker/fetch/shop_client.h"
 #include "services/worker/sources/kinds.h"

@@ -1,8 +1,8 @@
 #include "services/worker/sources/json_pages.h"
 
-#include "common/base/text.h"
-#include "common/base/unicode.h"
-#include "common/xml/xml.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
+#include "common/infra/xml/xml.h"
 #include "services/worker/feed/stream.h"
 #include "services/worker/fetch/shop_client.h"
 #include "services/worker/page/page.h"

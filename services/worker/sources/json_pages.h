@@ -4,8 +4,8 @@
 #include <string>
 #include <unordered_set>
 
-#include "common/http/client.h"
-#include "common/json/json.h"
+#include "common/infra/http/client.h"
+#include "common/infra/json/json.h"
 #include "services/worker/reading/offer_reader.h"
 #include "services/worker/reading/tree_reader.h"
 

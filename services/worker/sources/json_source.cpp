@@ -1,5 +1,5 @@
-#include "common/base/text.h"
-#include "common/http/url.h"
+#include "common/infra/base/text.h"
+#include "common/infra/http/url.h"
 #include "services/worker/fetch/oauth.h"
 #include "services/worker/fetch/request_template.h"
 #include "services/worker/fetch/secrets.h"

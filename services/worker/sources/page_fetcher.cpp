@@ -2,10 +2,10 @@
 
 #include <unicode/unistr.h>
 
-#include "common/base/text.h"
-#include "common/base/unicode.h"
-#include "common/http/url.h"
-#include "common/offer/vocabulary.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
+#include "common/infra/http/url.h"
+#include "common/domain/offer/vocabulary.h"
 
 namespace pb::worker {
 namespace {

@@ -1,6 +1,6 @@
 #include "services/worker/sources/source.h"
 
-#include "common/base/files.h"
+#include "common/infra/runtime/files.h"
 #include "services/worker/sources/kinds.h"
 
 namespace pb::worker {

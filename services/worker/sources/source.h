@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "common/offer/query.h"
+#include "common/domain/offer/query.h"
 #include "services/worker/fetch/allowance.h"
 #include "services/worker/reading/offer_reader.h"
 #include "services/worker/reading/source_error.h"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "common/base/handle.h"
+#include "common/infra/base/handle.h"
 #include "services/worker/reading/source_error.h"
 #include "services/worker/sql/connection.h"
 

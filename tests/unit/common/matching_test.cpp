@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "common/matching/matcher.h"
+#include "common/domain/matching/matcher.h"
 #include "tests/unit/support/offers.h"
 
 namespace pb::matching {

@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "common/base/text.h"
-#include "common/ranking/rank.h"
+#include "common/infra/base/text.h"
+#include "common/domain/ranking/rank.h"
 #include "tests/unit/support/offers.h"
 
 namespace pb::ranking {

@@ -3,8 +3,8 @@
 #include <future>
 #include <latch>
 
-#include "common/runtime/quota.h"
-#include "common/runtime/thread_pool.h"
+#include "common/infra/runtime/quota.h"
+#include "common/infra/runtime/thread_pool.h"
 
 namespace pb {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 #include "proto/home.h"
 #include "tests/unit/support/offers.h"
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 #include "tests/unit/support/offers.h"
 
 namespace pb::broker {

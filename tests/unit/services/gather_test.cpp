@@ -1,4 +1,4 @@
-#include "services/frontend/gather.h"
+#include "services/lib/search/gather.h"
 
 #include <gtest/gtest.h>
 

@@ -3,10 +3,10 @@
 
 #include <random>
 
-#include "common/base/text.h"
+#include "common/infra/base/text.h"
 #include "services/broker/broker.h"
-#include "services/frontend/gather.h"
-#include "services/frontend/switchboard.h"
+#include "services/lib/search/gather.h"
+#include "services/lib/search/switchboard.h"
 #include "tests/unit/support/offers.h"
 
 namespace pb {

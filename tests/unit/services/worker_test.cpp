@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 #include "services/worker/index/catalogue.h"
 #include "services/worker/page/robots.h"
 #include "services/worker/worker_service.h"

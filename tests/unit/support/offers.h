@@ -2,8 +2,8 @@
 
 #include <ostream>
 
-#include "common/matching/lexicon.h"
-#include "common/offer/shelf.h"
+#include "common/domain/matching/lexicon.h"
+#include "common/domain/offer/shelf.h"
 #include "proto/messages.h"
 #include "proto/shelf_codec.h"
 

@@ -1,0 +1,4 @@
+add_subdirectory(money)
+add_subdirectory(offer)
+add_subdirectory(matching)
+add_subdirectory(ranking)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "common/infra/base/embedded_file.h"
+
+namespace pb {
+
+// The files of data/: word lists and fitted weights.
+std::span<const EmbeddedFile> matching_data();
+
+}  // namespace pb

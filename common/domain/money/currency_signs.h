@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "common/infra/base/result.h"
+#include "common/domain/money/money.h"
+
+namespace pb {
+
+// The currency sign, word or code that folded text starts or ends with ("€", "r$", "zl", "chf"); empty if none.
+// `expected` is recognised even where its code is also a word, as ALL, PEN and TRY are.
+std::string_view leading_currency_sign(std::string_view folded, std::optional<Currency> expected);
+std::string_view trailing_currency_sign(std::string_view folded, std::optional<Currency> expected);
+
+// What a code or sign means. `expected` settles one that several currencies share, such as "$" or "kr".
+Result<Currency> currency_of_sign(std::string_view sign, std::optional<Currency> expected);
+
+}  // namespace pb

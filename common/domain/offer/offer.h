@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/infra/base/enum_names.h"
+#include "common/infra/base/time.h"
+#include "common/domain/money/money.h"
+
+namespace pb {
+
+enum class Availability : std::uint8_t { kUnknown, kInStock, kOutOfStock, kPreorder, kBackorder };
+inline constexpr auto kAvailabilityNames =
+    enum_names<Availability>("unknown", "in_stock", "out_of_stock", "preorder", "backorder");
+
+// kUnknown is a condition that was stated but not understood. It never counts as new.
+enum class Condition : std::uint8_t { kNew, kUsed, kRefurbished, kUnknown };
+inline constexpr auto kConditionNames = enum_names<Condition>("new", "used", "refurbished", "unknown");
+
+struct PriceBreak {
+  std::int64_t from_quantity = 1;
+  Decimal price;
+  bool operator==(const PriceBreak&) const = default;
+};
+
+struct Sale {
+  Decimal price;
+  std::optional<UtcTime> from;
+  std::optional<UtcTime> until;
+
+  bool runs_at(UtcTime time) const { return (!from || *from <= time) && (!until || time <= *until); }
+  bool operator==(const Sale&) const = default;
+};
+
+struct ShippingRate {
+  // Empty for every country.
+  std::string country;
+  // Nothing if the offer ships there at a cost that it does not state.
+  std::optional<Money> cost;
+  bool operator==(const ShippingRate&) const = default;
+};
+
+// What a retailer lists, before anything is known of the buyer. Quantities count sales units.
+struct Offer {
+  std::string id;
+  std::string title;
+  std::string brand;
+  // Valid, or empty.
+  std::string gtin;
+  std::string mpn;
+  std::string url;
+  std::string image;
+  std::string seller;
+
+  Currency currency = kUsDollar;
+  // Positive. Only a sold-out offer may lack it.
+  std::optional<Decimal> price;
+  std::optional<Sale> sale;
+  // By rising quantity.
+  std::vector<PriceBreak> breaks;
+  // Charged once per order, such as a fee for re-reeling.
+  Decimal order_fee;
+  std::vector<ShippingRate> shipping;
+
+  Availability availability = Availability::kUnknown;
+  std::optional<std::int64_t> stock;
+  // Nothing if unstated; the title may still tell.
+  std::optional<Condition> condition;
+  std::optional<std::int64_t> pack_size;
+  std::int64_t min_order = 1;
+  std::int64_t order_multiple = 1;
+
+  bool from_price = false;
+  bool identifier_ambiguous = false;
+  // Set where this one offer could not be refreshed with the rest.
+  std::optional<UtcTime> stale_since;
+
+  // For one sales unit when `quantity` are bought at `time`. The offer must have a price.
+  Decimal price_at(std::int64_t quantity, UtcTime time) const;
+  bool can_be_bought() const;
+
+  bool operator==(const Offer&) const = default;
+};
+
+}  // namespace pb

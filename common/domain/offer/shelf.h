@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/domain/offer/offer.h"
+
+namespace pb {
+
+// What a retailer adds to, or takes from, the prices that it lists.
+struct Terms {
+  // Of the amounts below; nothing means each offer's own.
+  std::optional<Currency> currency;
+  Decimal discount_percent;
+  std::optional<Decimal> add_tax_percent;
+  std::optional<Decimal> shipping;
+  std::optional<Decimal> free_shipping_from;
+  std::optional<Decimal> min_order_value;
+  // Empty for everywhere.
+  std::vector<std::string> ships_to;
+
+  bool operator==(const Terms&) const = default;
+};
+
+// One retailer's answer to one query.
+struct Shelf {
+  std::vector<Offer> offers;
+  Terms terms;
+  // When the source last confirmed these prices.
+  UtcTime observed_at;
+  // The retailer had more candidates than these.
+  bool truncated = false;
+  // The last refresh failed.
+  bool stale = false;
+  // The retailer's own barcode search returned these offers.
+  bool found_by_gtin = false;
+
+  bool operator==(const Shelf&) const = default;
+};
+
+}  // namespace pb

@@ -1,0 +1,124 @@
+#include "common/domain/ranking/rank.h"
+
+#include <stdexcept>
+
+#include "common/infra/base/text.h"
+#include "common/domain/ranking/suspicion.h"
+
+namespace pb::ranking {
+namespace {
+
+constexpr auto kRateAgeMax = std::chrono::days(7);
+
+Currency currency_of(std::span<const std::vector<Appraisal>> shelves, const Wish& wish) {
+  if (wish.currency) return *wish.currency;
+  std::optional<Currency> shared;
+  for (const auto& shelf : shelves) {
+    for (const Appraisal& appraisal : shelf) {
+      if (shared && *shared != appraisal.offer.currency) return kUsDollar;
+      shared = appraisal.offer.currency;
+    }
+  }
+  return shared.value_or(kUsDollar);
+}
+
+Entry convert(const Appraisal& appraisal, Currency currency, const Wish& wish, const Rates& rates) {
+  Entry entry{.appraisal = &appraisal, .reason = appraisal.reason};
+  const auto set_aside = [&](Reason reason) { entry.reason = entry.reason.value_or(reason); };
+  if (appraisal.offer.currency != currency) {
+    entry.conversion = rates.conversion(appraisal.offer.currency, currency);
+    if (!entry.conversion) {
+      set_aside(Reason::kNoExchangeRate);
+      return entry;
+    }
+    const auto& date = entry.conversion->date;
+    entry.stale_rate = date && std::chrono::floor<std::chrono::days>(wish.time) - *date > kRateAgeMax;
+  }
+  try {
+    if (appraisal.cost) {
+      const Decimal sum = appraisal.cost->sum();
+      entry.total = entry.conversion ? entry.conversion->apply(sum, currency.digits()) : sum.rounded(currency.digits());
+    }
+  } catch (const std::overflow_error&) {
+    set_aside(Reason::kSuspectPrice);
+  }
+  for (const Caveat caveat : wish.exclude_caveats) {
+    if (has(entry.caveats(), caveat)) set_aside(Reason::kCaveat);
+  }
+  return entry;
+}
+
+bool comes_before(const Entry* a, const Entry* b) {
+  if (a->reason != b->reason) return a->reason < b->reason;
+  const Appraisal& x = *a->appraisal;
+  const Appraisal& y = *b->appraisal;
+  if (a->reason == Reason::kDifferentProduct && x.match.score != y.match.score) return x.match.score > y.match.score;
+  if (a->total != b->total) return a->total && (!b->total || *a->total < *b->total);
+  const std::size_t x_caveats = x.caveats.size() + (a->stale_rate ? 1 : 0);
+  const std::size_t y_caveats = y.caveats.size() + (b->stale_rate ? 1 : 0);
+  return std::tie(x_caveats, x.retailer, x.offer.id, x.offer.title) <
+         std::tie(y_caveats, y.retailer, y.offer.id, y.offer.title);
+}
+
+// An offer joins the first group all of whose members it agrees with, so a vague title cannot link two products.
+void number_products(Ranking& ranking) {
+  std::vector<std::vector<const Appraisal*>> groups;
+  for (auto* list : {&ranking.offers, &ranking.others}) {
+    for (Entry& entry : *list) {
+      const Appraisal& appraisal = *entry.appraisal;
+      const auto agrees = [&](const Appraisal* member) {
+        return member->match.is_same_product() == appraisal.match.is_same_product() &&
+               member->fingerprint.same_product(appraisal.fingerprint);
+      };
+      auto group =
+          std::ranges::find_if(groups, [&](const auto& members) { return std::ranges::all_of(members, agrees); });
+      if (group == groups.end()) group = groups.emplace(groups.end());
+      group->push_back(&appraisal);
+      entry.product = static_cast<std::size_t>(group - groups.begin()) + 1;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Caveat> Entry::caveats() const {
+  std::vector<Caveat> all = appraisal->caveats;
+  if (stale_rate) all.push_back(Caveat::kStaleRate);
+  return all;
+}
+
+Ranking rank(std::span<const std::vector<Appraisal>> shelves, const Wish& wish, const Rates& rates, bool one_product) {
+  Ranking ranking{.currency = currency_of(shelves, wish)};
+  std::size_t count = 0;
+  for (const auto& shelf : shelves) count += shelf.size();
+  std::vector<Entry> entries;
+  entries.reserve(count);
+  for (const auto& shelf : shelves) {
+    for (const Appraisal& appraisal : shelf) entries.push_back(convert(appraisal, ranking.currency, wish, rates));
+  }
+  std::vector<Entry*> candidates;
+  std::vector<Entry*> others;
+  for (Entry& entry : entries) (entry.reason ? others : candidates).push_back(&entry);
+
+  std::ranges::sort(candidates, comes_before);
+  const Suspicion suspicion(entries, one_product);
+  ranking.offers.reserve(std::min(wish.limit, candidates.size()));
+  for (Entry* entry : candidates) {
+    if (ranking.offers.size() == wish.limit) break;
+    if (suspicion.falls_on(*entry)) {
+      entry->reason = Reason::kSuspectPrice;
+      others.push_back(entry);
+    } else {
+      ranking.offers.push_back(*entry);
+    }
+  }
+  ranking.other_count = others.size();
+  ranking.offer_count = count - others.size();
+  const auto shown = others.begin() + static_cast<std::ptrdiff_t>(std::min(wish.limit, others.size()));
+  std::ranges::partial_sort(others, shown, comes_before);
+  std::transform(others.begin(), shown, std::back_inserter(ranking.others), [](const Entry* entry) { return *entry; });
+  number_products(ranking);
+  return ranking;
+}
+
+}  // namespace pb::ranking

@@ -1,0 +1,5 @@
+add_subdirectory(base)
+add_subdirectory(json)
+add_subdirectory(runtime)
+add_subdirectory(http)
+add_subdirectory(xml)

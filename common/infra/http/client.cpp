@@ -1,0 +1,127 @@
+#include "common/infra/http/client.h"
+
+#include <curl/curl.h>
+
+#include <future>
+#include <list>
+#include <unordered_set>
+#include <utility>
+
+#include "common/infra/http/transfer.h"
+
+namespace pb::http {
+namespace {
+
+// libcurl's default follows the transfers under way, and so closes connections between bursts.
+constexpr long kIdleConnectionsMax = 4096;
+
+}  // namespace
+
+class Client::Engine {
+ public:
+  explicit Engine(EventLoop& loop)
+      : loop_(loop), timer_(loop, [this] { act(CURL_SOCKET_TIMEOUT, 0); }), multi_(curl_multi_init()) {
+    curl_multi_setopt(multi_, CURLMOPT_MAXCONNECTS, kIdleConnectionsMax);
+    curl_multi_setopt(multi_, CURLMOPT_SOCKETFUNCTION, &Engine::on_socket);
+    curl_multi_setopt(multi_, CURLMOPT_SOCKETDATA, this);
+    curl_multi_setopt(multi_, CURLMOPT_TIMERFUNCTION, &Engine::on_timer);
+    curl_multi_setopt(multi_, CURLMOPT_TIMERDATA, this);
+  }
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  ~Engine() {
+    for (const Transfer* transfer : active_) curl_multi_remove_handle(multi_, transfer->handle());
+    curl_multi_cleanup(multi_);
+  }
+
+  void fetch(Fetch fetch, std::function<void(Fetched)> done) {
+    if (spare_.empty()) spare_.push_back(&transfers_.emplace_back());
+    Transfer* transfer = spare_.back();
+    spare_.pop_back();
+    active_.insert(transfer);
+    transfer->prepare(std::move(fetch));
+    transfer->done = std::move(done);
+    curl_multi_add_handle(multi_, transfer->handle());
+  }
+
+  void abort_all() {
+    for (Transfer* transfer : std::vector(active_.begin(), active_.end())) end(transfer, CURLE_ABORTED_BY_CALLBACK);
+  }
+
+ private:
+  static int on_socket(CURL* /*easy*/, curl_socket_t socket, int what, Engine* self, void* /*socket_data*/) {
+    if (what == CURL_POLL_REMOVE) {
+      self->loop_.unwatch(socket);
+      return 0;
+    }
+    const EventLoop::Readiness interest{.readable = what != CURL_POLL_OUT, .writable = what != CURL_POLL_IN};
+    self->loop_.watch(socket, interest, [self, socket](EventLoop::Readiness ready) {
+      self->act(socket, (ready.readable ? CURL_CSELECT_IN : 0) | (ready.writable ? CURL_CSELECT_OUT : 0));
+    });
+    return 0;
+  }
+
+  static int on_timer(CURLM* /*multi*/, long delay_ms, Engine* self) {
+    if (delay_ms < 0) {
+      self->timer_.cancel();
+    } else {
+      self->timer_.set_after(Millis(delay_ms));
+    }
+    return 0;
+  }
+
+  void act(curl_socket_t socket, int events) {
+    int count = 0;
+    curl_multi_socket_action(multi_, socket, events, &count);
+    while (const CURLMsg* message = curl_multi_info_read(multi_, &count)) {
+      Transfer* transfer = nullptr;
+      curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
+      end(transfer, message->data.result);
+    }
+  }
+
+  void end(Transfer* transfer, CURLcode code) {
+    curl_multi_remove_handle(multi_, transfer->handle());
+    const auto done = std::exchange(transfer->done, nullptr);
+    Fetched fetched = transfer->finish(code);
+    active_.erase(transfer);
+    spare_.push_back(transfer);
+    done(std::move(fetched));
+  }
+
+  EventLoop& loop_;
+  Timer timer_;
+  CURLM* multi_;
+  std::list<Transfer> transfers_;
+  std::vector<Transfer*> spare_;
+  std::unordered_set<Transfer*> active_;
+};
+
+Client::Client(EventLoop& loop) {
+  [[maybe_unused]] static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
+  engine_ = std::make_unique<Engine>(loop);
+}
+
+Client::~Client() = default;
+
+void Client::fetch(Fetch fetch, std::function<void(Fetched)> done) {
+  engine_->fetch(std::move(fetch), std::move(done));
+}
+
+void Client::abort_all() { engine_->abort_all(); }
+
+Fetched fetch_blocking(Fetch fetch) {
+  EventLoop loop;
+  Client client(loop);
+  std::promise<Fetched> promise;
+  client.fetch(std::move(fetch), [&](Fetched fetched) { promise.set_value(std::move(fetched)); });
+  loop.start();
+  Fetched fetched = promise.get_future().get();
+  loop.stop();
+  return fetched;
+}
+
+std::string_view user_agent() { return "PriceBuster/" PB_VERSION; }
+
+}  // namespace pb::http

@@ -1,0 +1,95 @@
+#include "common/infra/http/url.h"
+
+#include <curl/curl.h>
+
+#include <ctime>
+
+#include "common/infra/base/handle.h"
+#include "common/infra/base/hash.h"
+#include "common/infra/base/text.h"
+
+namespace pb::http {
+namespace {
+
+using Url = Handle<CURLU, curl_url_cleanup>;
+
+void append_encoded(std::string& out, char byte) {
+  out += '%';
+  out += to_upper(to_hex(static_cast<unsigned char>(byte)).substr(14));
+}
+
+// As a browser does with what a page left unencoded.
+std::string encode_strays(std::string_view text) {
+  std::string encoded;
+  for (const char byte : trim(text)) {
+    if (byte > ' ' && byte != 0x7F) {
+      encoded += byte;
+    } else {
+      append_encoded(encoded, byte);
+    }
+  }
+  return encoded;
+}
+
+bool set(const Url& url, std::string_view text) {
+  return curl_url_set(url.get(), CURLUPART_URL, encode_strays(text).c_str(), 0) == CURLUE_OK;
+}
+
+std::string part_of(const Url& url, CURLUPart part, unsigned flags = 0) {
+  char* text = nullptr;
+  curl_url_get(url.get(), part, &text, flags);
+  const Handle<char, curl_free> owner(text);
+  return text == nullptr ? "" : text;
+}
+
+}  // namespace
+
+bool is_web_url(std::string_view text) {
+  const std::string start = to_lower(text.substr(0, 8));
+  return start.starts_with("http://") || start.starts_with("https://");
+}
+
+std::string percent_encode(std::string_view text) {
+  std::string encoded;
+  for (const char byte : text) {
+    if (is_alphanumeric(byte) || byte == '-' || byte == '.' || byte == '_' || byte == '~') {
+      encoded += byte;
+    } else {
+      append_encoded(encoded, byte);
+    }
+  }
+  return encoded;
+}
+
+std::optional<std::string> resolve_url(const std::string& base, std::string_view reference) {
+  const Url url(curl_url());
+  if (!is_web_url(trim(reference)) && !set(url, base)) return std::nullopt;
+  if (!trim(reference).empty() && !trim(reference).starts_with('#') && !set(url, reference)) return std::nullopt;
+  std::string resolved = part_of(url, CURLUPART_URL);
+  if (!is_web_url(resolved)) return std::nullopt;
+  return resolved;
+}
+
+std::string origin_of(const std::string& url) {
+  const Url parsed(curl_url());
+  if (!is_web_url(url) || !set(parsed, url)) return {};
+  return to_lower(cat(part_of(parsed, CURLUPART_SCHEME), "://", part_of(parsed, CURLUPART_HOST), ':',
+                      part_of(parsed, CURLUPART_PORT, CURLU_DEFAULT_PORT)));
+}
+
+std::string path_and_query_of(const std::string& url) {
+  const Url parsed(curl_url());
+  if (!set(parsed, url)) return "/";
+  const std::string query = part_of(parsed, CURLUPART_QUERY);
+  return cat(part_of(parsed, CURLUPART_PATH), query.empty() ? "" : "?", query);
+}
+
+std::optional<std::int64_t> parse_retry_after_seconds(std::string_view value) {
+  value = trim(value);
+  if (all_digits(value)) return parse_integer(value);
+  const std::time_t date = curl_getdate(std::string(value).c_str(), nullptr);
+  if (date < 0) return std::nullopt;
+  return std::max<std::int64_t>(date - std::time(nullptr), 0);
+}
+
+}  // namespace pb::http

@@ -1,0 +1,206 @@
+#include "common/infra/json/json.h"
+
+#include <simdjson.h>
+
+#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
+
+namespace pb::json {
+namespace {
+
+namespace ondemand = simdjson::ondemand;
+
+// A thread keeps its parser between calls, but not the buffers of a larger text.
+constexpr std::size_t kKeptParserBytesMax = 64 * kKiB;
+
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+template <typename Parse>
+std::optional<Error> guarded(const Parse& parse) {
+  try {
+    parse();
+    return std::nullopt;
+  } catch (const simdjson::simdjson_error& error) {
+    return Error{cat("not valid JSON: ", error.what())};
+  } catch (const Refusal& refusal) {
+    return Error{refusal.what()};
+  }
+}
+
+bool lists_objects(ondemand::value value) {
+  if (value.type() != ondemand::json_type::array) return false;
+  ondemand::array array = value.get_array();
+  auto first = array.begin();
+  return first != array.end() && (*first).type() == ondemand::json_type::object;
+}
+
+std::string pointer_to_only_list(ondemand::document& document) {
+  if (document.type() == ondemand::json_type::array) return "";
+  std::vector<std::string> pointers;
+  for (ondemand::field member : document.get_object()) {
+    const std::string key(member.unescaped_key().value());
+    if (lists_objects(member.value())) pointers.push_back("/" + replace_all(replace_all(key, "~", "~0"), "/", "~1"));
+  }
+  if (pointers.size() == 1) return pointers.front();
+  throw Refusal(cat("set `items` to the JSON Pointer of the list of products",
+                    pointers.empty() ? "" : "; the lists are ", join(pointers, ", ")));
+}
+
+void expect_end(ondemand::document& document) {
+  if (document.current_location().error() != simdjson::OUT_OF_BOUNDS) {
+    throw Refusal("not valid JSON: text follows the end");
+  }
+}
+
+}  // namespace
+
+class Builder {
+ public:
+  // No value is longer than the text that it came from, so the characters never move.
+  Builder(Document& document, std::size_t text_bytes) : document_(document) {
+    // Left unfilled, so that a huge file of small elements touches only its start.
+    document_.characters_ = std::make_unique_for_overwrite<char[]>(text_bytes);
+    restart();
+  }
+
+  void restart() {
+    document_.nodes_.clear();
+    free_ = document_.characters_.get();
+  }
+
+  void expect_nodes(std::size_t count) { document_.nodes_.reserve(count); }
+
+  void add(ondemand::value value, std::string_view key, std::size_t depth) {
+    if (depth > kNestingMax) throw Refusal(cat("JSON is nested deeper than the limit of ", kNestingMax));
+    const std::size_t index = document_.nodes_.size();
+    document_.nodes_.push_back({.key = keep(key)});
+    const auto [type, text] = read(value, depth);
+    Node& node = document_.nodes_[index];
+    node.type = type;
+    node.text = text;
+    node.extent = static_cast<std::uint32_t>(document_.nodes_.size() - index);
+  }
+
+ private:
+  std::pair<Type, std::string_view> read(ondemand::value& value, std::size_t depth) {
+    switch (value.type()) {
+      case ondemand::json_type::object:
+        for (ondemand::field member : value.get_object()) {
+          const std::string_view key = member.unescaped_key();
+          add(member.value(), key, depth + 1);
+        }
+        return {Type::kObject, {}};
+      case ondemand::json_type::array:
+        for (ondemand::value element : value.get_array()) add(element, {}, depth + 1);
+        return {Type::kArray, {}};
+      case ondemand::json_type::string:
+        return {Type::kString, keep(value.get_string())};
+      case ondemand::json_type::number: {
+        const std::string_view digits = trim(value.raw_json_token());
+        value.get_double().value();  // Only to check the syntax.
+        return {Type::kNumber, keep(digits)};
+      }
+      case ondemand::json_type::boolean:
+        return {Type::kBool, value.get_bool() ? "true" : "false"};
+      default:
+        if (!value.is_null()) throw simdjson::simdjson_error(simdjson::N_ATOM_ERROR);
+        return {Type::kNull, {}};
+    }
+  }
+
+  std::string_view keep(std::string_view text) {
+    const std::string_view kept(free_, text.size());
+    free_ = std::ranges::copy(text, free_).out;
+    return kept;
+  }
+
+  Document& document_;
+  char* free_ = nullptr;
+};
+
+std::optional<std::int64_t> Value::integer() const { return is(Type::kNumber) ? parse_integer(text()) : std::nullopt; }
+
+Value Value::operator[](std::string_view key) const {
+  if (!is(Type::kObject)) return {};
+  for (const Value member : *this) {
+    if (member.key() == key) return member;
+  }
+  return {};
+}
+
+Value Value::at(std::string_view pointer) const {
+  if (pointer.empty()) return *this;
+  const std::size_t end = std::min(pointer.find('/', 1), pointer.size());
+  const std::string_view step = pointer.substr(1, end - 1);
+  const std::string_view rest = pointer.substr(end);
+  if (is(Type::kArray)) {
+    std::int64_t remaining = parse_integer(step).value_or(-1);
+    for (const Value element : *this) {
+      if (remaining-- == 0) return element.at(rest);
+    }
+    return {};
+  }
+  if (step.find('~') != std::string::npos)
+    return (*this)[replace_all(replace_all(step, "~1", "/"), "~0", "~")].at(rest);
+  return (*this)[step].at(rest);
+}
+
+std::size_t Value::size() const {
+  std::size_t count = 0;
+  for (Iterator child = begin(); child != end(); ++child) ++count;
+  return count;
+}
+
+Result<Document> parse(std::string_view text) {
+  struct Workspace {
+    ondemand::parser parser;
+    std::string padded;
+  };
+  thread_local Workspace kept;
+  Workspace temporary;
+  Workspace& workspace = text.size() <= kKeptParserBytesMax ? kept : temporary;
+  workspace.padded.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
+
+  Document document;
+  const auto error = guarded([&] {
+    ondemand::document source = workspace.parser.iterate(workspace.padded.data(), text.size(), workspace.padded.size());
+    if (source.is_scalar()) throw Refusal("not a JSON object or array");
+    Builder builder(document, text.size());
+    builder.expect_nodes(text.size() / 16 + 4);
+    builder.add(source.get_value(), {}, 1);
+    expect_end(source);
+  });
+  if (error) return *error;
+  return document;
+}
+
+std::optional<Error> for_each_element(std::string text, std::optional<std::string_view> pointer,
+                                      const std::function<void(Value)>& visit) {
+  const std::size_t size = text.size();
+  text.append(simdjson::SIMDJSON_PADDING, ' ');
+  return guarded([&] {
+    ondemand::parser parser;
+    ondemand::document source = parser.iterate(text.data(), size, text.size());
+    // Skips through once, to refuse a cut-off file even where the cut lies behind the list.
+    source.raw_json().value();
+    expect_end(source);
+    source.rewind();
+    const std::string path = pointer ? std::string(*pointer) : pointer_to_only_list(source);
+    source.rewind();
+    ondemand::array list;
+    if ((path.empty() ? source.get_array() : source.at_pointer(path).get_array()).get(list) != simdjson::SUCCESS) {
+      throw Refusal(cat("there is no list at `items` (", path, ")"));
+    }
+    Document document;
+    Builder builder(document, size);
+    for (ondemand::value element : list) {
+      builder.restart();
+      builder.add(element, {}, 1);
+      visit(document.root());
+    }
+  });
+}
+
+}  // namespace pb::json

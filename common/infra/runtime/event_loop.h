@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+#include "common/infra/base/time.h"
+#include "common/infra/runtime/lifecycle.h"
+
+namespace pb {
+
+// One thread that waits on descriptors and timers. Only post() and call() may be used from other threads
+// while it is started. Callbacks must not block.
+class EventLoop final : public Lifecycle {
+ public:
+  using Callback = std::function<void()>;
+  struct Readiness {
+    bool readable = false;
+    bool writable = false;
+  };
+  // Runs before every wait, and returns true if it has more to do at once.
+  using Poller = std::function<bool()>;
+  using PollerId = std::list<Poller>::iterator;
+
+  EventLoop();
+  ~EventLoop() override;
+
+  void post(Callback callback);
+  // Runs `callback` on the loop and waits for it; runs it directly if the loop is stopped.
+  void call(const Callback& callback);
+
+  // Watching again replaces the earlier interest.
+  void watch(int descriptor, Readiness interest, std::function<void(Readiness)> callback);
+  void unwatch(int descriptor);
+
+  PollerId add_poller(Poller poller);
+  // Safe from within a poller.
+  static void remove_poller(PollerId poller) { *poller = nullptr; }
+  // Gives every poller another turn before the loop sleeps.
+  void skip_next_wait() { skip_wait_ = true; }
+
+ private:
+  friend class Timer;
+
+  void on_start() override;
+  void on_stop() override;
+  void run();
+  bool run_pollers();
+  void run_timers();
+  void run_posted();
+  void wait(bool at_once);
+
+  int epoll_ = -1;
+  int wakeup_ = -1;
+  std::thread thread_;
+  bool running_ = false;
+  bool skip_wait_ = false;
+  std::unordered_map<int, std::function<void(Readiness)>> watchers_;
+  std::multimap<TimePoint, class Timer*> timers_;
+  std::list<Poller> pollers_;
+  std::mutex posted_mutex_;
+  std::vector<Callback> posted_;
+};
+
+// Fires once for each time that it is set. It may be set again, or destroyed, from its own callback.
+class Timer {
+ public:
+  Timer(EventLoop& loop, EventLoop::Callback callback) : loop_(loop), callback_(std::move(callback)) {}
+  Timer(const Timer&) = delete;
+  Timer& operator=(const Timer&) = delete;
+  ~Timer() { cancel(); }
+
+  void set(TimePoint when);
+  void set_after(Duration delay) { set(Clock::now() + delay); }
+  void cancel();
+
+ private:
+  friend class EventLoop;
+
+  EventLoop& loop_;
+  EventLoop::Callback callback_;
+  std::multimap<TimePoint, Timer*>::iterator entry_;
+  bool is_set_ = false;
+};
+
+}  // namespace pb

@@ -1,0 +1,60 @@
+#include "common/infra/runtime/log.h"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include "common/infra/base/text.h"
+#include "common/infra/json/writer.h"
+
+namespace pb::log {
+namespace {
+
+struct State {
+  std::string service = "pricebuster";
+  Options options;
+  spdlog::logger logger{"", std::make_shared<spdlog::sinks::stderr_sink_mt>()};
+};
+
+State& state() {
+  static State instance;
+  return instance;
+}
+
+std::string as_text(Level level, std::string_view message, Fields fields) {
+  std::string line = cat(kLevelNames[level], ' ', state().service, ": ", message);
+  for (const auto& [name, value] : fields) {
+    if (value.empty()) continue;
+    const bool bare = std::ranges::all_of(value, [](char c) { return c > ' ' && c != '"' && c != '='; });
+    line += cat(' ', name, '=', bare ? std::string(value) : json::Writer().text(value).take());
+  }
+  return line;
+}
+
+// The logger's pattern supplies the opening brace and the time.
+std::string as_json_tail(Level level, std::string_view message, Fields fields) {
+  json::Writer out;
+  out.key("level").text(kLevelNames[level]).key("service").text(state().service).key("message").text(message);
+  for (const auto& [name, value] : fields) out.text_if_any(name, value);
+  return out.end_object().take();
+}
+
+}  // namespace
+
+void configure(std::string service, const Options& options) {
+  state().service = std::move(service);
+  state().options = options;
+  const bool json = options.format == Format::kJson;
+  state().logger.set_pattern(json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ",%v)" : "%Y-%m-%dT%H:%M:%S.%eZ %v",
+                             spdlog::pattern_time_type::utc);
+}
+
+bool enabled(Level level) { return level >= state().options.level; }
+
+void write(Level level, std::string_view message, Fields fields) {
+  if (!enabled(level)) return;
+  const bool json = state().options.format == Format::kJson;
+  const std::string line = json ? as_json_tail(level, message, fields) : as_text(level, message, fields);
+  state().logger.log(spdlog::level::info, spdlog::string_view_t(line));
+}
+
+}  // namespace pb::log

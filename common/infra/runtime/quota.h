@@ -1,0 +1,35 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "common/infra/base/time.h"
+
+namespace pb {
+
+struct RateLimit {
+  std::int64_t calls = 1;
+  Millis period{1000};
+  bool operator==(const RateLimit&) const = default;
+};
+
+// Keeps calls within rate limits in every window of a limit's length, by remembering when each was made.
+class Quota {
+ public:
+  // `margin` lengthens every window, for calls that reach their target with differing delays.
+  explicit Quota(Millis margin = 0ms) : margin_(margin) {}
+
+  // Calls made so far keep counting.
+  void set_limits(std::vector<RateLimit> limits) { limits_ = std::move(limits); }
+
+  // The earliest time of a call that has `ahead` others waiting before it.
+  TimePoint turn(std::size_t ahead, TimePoint now) const;
+  void record(TimePoint now);
+
+ private:
+  Millis margin_;
+  std::vector<RateLimit> limits_;
+  std::deque<TimePoint> calls_;
+};
+
+}  // namespace pb

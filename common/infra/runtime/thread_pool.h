@@ -1,0 +1,97 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "common/infra/base/time.h"
+#include "common/infra/runtime/lifecycle.h"
+
+namespace pb {
+
+// Runs blocking tasks. A task waits in the queue only when the maximum of threads are all at work.
+// Stopping runs what is queued, then joins every thread.
+class ThreadPool final : public Lifecycle {
+ public:
+  struct Options {
+    std::size_t min_threads = 1;
+    std::size_t max_threads = 1;
+    std::size_t queue_length = 0;
+    // After this long without work, a thread above the minimum retires.
+    Millis idle_time = 30s;
+  };
+
+  struct Task {
+    std::function<void()> run;
+    // Called by submit() in place of `run` when the task does not fit.
+    std::function<void()> reject;
+    // Called once by the watchdog when `run` is still going at `due`. `run` may end meanwhile.
+    std::function<void()> cancel;
+    TimePoint due = TimePoint::max();
+  };
+
+  struct Stats {
+    std::size_t threads = 0;
+    std::size_t busy = 0;
+    std::size_t queued = 0;
+    std::uint64_t completed = 0;
+    std::uint64_t rejected = 0;
+    std::uint64_t threw = 0;
+    std::uint64_t overtime = 0;
+
+    Stats& operator+=(const Stats& other);
+  };
+
+  explicit ThreadPool(const Options& options) : options_(options) {}
+  ~ThreadPool() override { stop(); }
+
+  // Returns whether the task will run. Thread-safe.
+  bool submit(Task task);
+  Stats stats() const;
+
+  // From within a task: moves its due time.
+  void postpone(TimePoint due);
+
+ private:
+  struct Thread {
+    ThreadPool* pool = nullptr;
+    pthread_t handle{};
+    std::list<Thread>::iterator self;
+    std::condition_variable wake;
+    std::optional<Task> task;
+  };
+
+  void on_start() override;
+  void on_stop() override;
+
+  // These need the lock.
+  bool place(Task& task);
+  Thread* spawn();
+  bool await_task(Thread& thread, std::unique_lock<std::mutex>& lock);
+
+  void work(Thread& thread);
+  void watch();
+
+  static thread_local Thread* current_;
+
+  const Options options_;
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::list<Thread> threads_;
+  std::list<Thread> retired_;
+  // The last to fall idle is the first to be used, so that the others can retire.
+  std::deque<Thread*> idle_;
+  std::deque<Task> queue_;
+  std::thread watchdog_;
+  Stats counts_;
+  bool running_ = false;
+};
+
+}  // namespace pb

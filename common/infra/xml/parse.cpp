@@ -1,0 +1,174 @@
+#include <libxml/HTMLparser.h>
+#include <libxml/xmlreader.h>
+
+#include <exception>
+#include <utility>
+
+#include "common/infra/base/handle.h"
+#include "common/infra/base/text.h"
+#include "common/infra/xml/xml.h"
+
+namespace pb::xml {
+namespace {
+
+constexpr int kXmlOptions = XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_COMPACT;
+// Without RECOVER, closing tags vanish from scripts.
+constexpr int kHtmlOptions = HTML_PARSE_NONET | HTML_PARSE_RECOVER | HTML_PARSE_IGNORE_ENC | HTML_PARSE_COMPACT;
+constexpr int kEntityBytesMax = 64;
+
+// Keeps libxml2's first serious complaint on this thread, which it would otherwise print.
+class Complaints {
+ public:
+  Complaints() {
+    [[maybe_unused]] static const bool initialised = (xmlInitParser(), true);
+    xmlSetStructuredErrorFunc(this, [](void* self, auto* error) { static_cast<Complaints*>(self)->note(*error); });
+  }
+  Complaints(const Complaints&) = delete;
+  Complaints& operator=(const Complaints&) = delete;
+  ~Complaints() { xmlSetStructuredErrorFunc(nullptr, nullptr); }
+
+  bool too_deep() const { return too_deep_; }
+  Error error() const {
+    if (too_deep_) return {"it is nested deeper than 256 levels"};
+    return {first_.empty() ? "it is not well-formed XML" : first_};
+  }
+
+ private:
+  void note(const xmlError& error) {
+    const std::string message = tidy(error.message == nullptr ? "" : error.message);
+    too_deep_ = too_deep_ || message.starts_with("Excessive depth");
+    if (error.level != XML_ERR_FATAL || !first_.empty()) return;
+    const bool is_encoding = contains(message, "UTF-8") || error.domain == XML_FROM_I18N;
+    first_ = is_encoding ? cat("line ", error.line,
+                               " is not valid in the file's encoding; set `encoding`, for example to \"windows-1252\"")
+                         : cat("it is not well-formed XML, or is cut off, at line ", error.line, ": ", message);
+  }
+
+  std::string first_;
+  bool too_deep_ = false;
+};
+
+// No exception may pass through libxml2, so one from `read` waits here.
+struct Input {
+  const Read& read;
+  std::exception_ptr thrown;
+
+  static int fill(void* self, char* buffer, int size) {
+    auto& input = *static_cast<Input*>(self);
+    try {
+      return static_cast<int>(input.read({buffer, static_cast<std::size_t>(size)}));
+    } catch (...) {
+      input.thrown = std::current_exception();
+      return -1;
+    }
+  }
+  void rethrow() const {
+    if (thrown) std::rethrow_exception(thrown);
+  }
+};
+
+// Short entities such as &nbsp; are harmless. Others can name files, or grow without bound.
+std::optional<Error> check_entities(const xmlDoc* document) {
+  if (document->intSubset == nullptr) return std::nullopt;
+  for (const xmlNode* node = document->intSubset->children; node != nullptr; node = node->next) {
+    if (node->type != XML_ENTITY_DECL) continue;
+    const auto* entity = reinterpret_cast<const xmlEntity*>(node);
+    if (entity->etype != XML_INTERNAL_GENERAL_ENTITY || entity->length > kEntityBytesMax ||
+        xmlStrchr(entity->content, '&') != nullptr) {
+      return Error{"it declares an external, nested or long entity, which is not loaded"};
+    }
+  }
+  return std::nullopt;
+}
+
+void drop_namespaces(Node root) {
+  root.walk([](Node node) {
+    if (!node.is_element()) return false;
+    auto* element = static_cast<xmlNode*>(node.handle());
+    element->ns = nullptr;
+    for (xmlAttr* attribute = element->properties; attribute != nullptr; attribute = attribute->next)
+      attribute->ns = nullptr;
+    // An undeclared prefix stays in the name.
+    if (const std::size_t colon = node.name().find(':'); colon != std::string::npos) {
+      const std::string local(node.name().substr(colon + 1));
+      xmlNodeSetName(element, reinterpret_cast<const xmlChar*>(local.c_str()));
+    }
+    return true;
+  });
+}
+
+const char* name_or_null(const std::string& encoding) { return encoding.empty() ? nullptr : encoding.c_str(); }
+int options_for(const std::string& encoding) { return kXmlOptions | (encoding.empty() ? 0 : XML_PARSE_IGNORE_ENC); }
+
+}  // namespace
+
+Result<Document> parse(const Read& read, const std::string& encoding) {
+  const Complaints complaints;
+  Input input{read};
+  xmlDoc* parsed = xmlReadIO(Input::fill, nullptr, &input, nullptr, name_or_null(encoding), options_for(encoding));
+  Document document(parsed);
+  input.rethrow();
+  if (parsed == nullptr) return complaints.error();
+  if (auto error = check_entities(parsed)) return std::move(*error);
+  drop_namespaces(document.root());
+  return document;
+}
+
+Result<Document> parse(std::string_view text) {
+  return parse([&](std::span<char> buffer) {
+    const std::size_t count = text.copy(buffer.data(), buffer.size());
+    text.remove_prefix(count);
+    return count;
+  });
+}
+
+Result<Document> parse_html(std::string_view text) {
+  const Complaints complaints;
+  // The parser stops at a zero byte, and drops what follows an early end tag.
+  std::string page = replace_all(replace_all(text, "</html>", ""), "</body>", "");
+  std::ranges::replace(page, '\0', ' ');
+  Document document(htmlReadMemory(page.data(), static_cast<int>(page.size()), nullptr, "UTF-8", kHtmlOptions));
+  if (complaints.too_deep()) return complaints.error();
+  if (!document.root()) return Error{"it is empty"};
+  return document;
+}
+
+std::string html_to_text(std::string_view html) {
+  if (html.find_first_of("&<") == std::string::npos) return std::string(html);
+  const auto document = parse_html(cat("<p>", html));
+  return document ? document->root().text() : std::string(html);
+}
+
+std::optional<Error> for_each_element(const Read& read, const std::string& encoding,
+                                      const std::function<bool(std::span<const std::string>)>& wanted,
+                                      const std::function<void(Node)>& visit) {
+  const Complaints complaints;
+  Input input{read};
+  const Handle<xmlTextReader, xmlFreeTextReader> reader(
+      xmlReaderForIO(Input::fill, nullptr, &input, nullptr, name_or_null(encoding), options_for(encoding)));
+  std::vector<std::string> names;
+  int status = xmlTextReaderRead(reader.get());
+  while (status == 1) {
+    if (xmlTextReaderNodeType(reader.get()) != XML_READER_TYPE_ELEMENT) {
+      status = xmlTextReaderRead(reader.get());
+      continue;
+    }
+    const xmlNode* current = xmlTextReaderCurrentNode(reader.get());
+    if (auto error = names.empty() ? check_entities(current->doc) : std::nullopt) return error;
+    names.resize(static_cast<std::size_t>(xmlTextReaderDepth(reader.get())));
+    if (names.size() >= 256) return Error{"it is nested deeper than 256 levels"};
+    names.emplace_back(reinterpret_cast<const char*>(current->name));
+    if (!wanted(names)) {
+      status = xmlTextReaderRead(reader.get());
+      continue;
+    }
+    const Node element(xmlTextReaderExpand(reader.get()));
+    drop_namespaces(element);
+    if (element) visit(element);
+    status = element ? xmlTextReaderNext(reader.get()) : -1;
+  }
+  input.rethrow();
+  return status == 0 ? std::nullopt : std::optional(complaints.error());
+}
+
+}  // namespace pb::xml

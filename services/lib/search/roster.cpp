@@ -1,0 +1,54 @@
+#include "services/lib/search/roster.h"
+
+#include "proto/home.h"
+
+namespace pb::frontend {
+
+Roster::Roster(std::size_t brokers, const std::vector<wire::DirectoryEntry>& configured) : directories_(brokers) {
+  for (const wire::DirectoryEntry& entry : configured) retailers_[entry.name] = {.entry = entry, .configured = true};
+}
+
+void Roster::update(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now) {
+  directories_.at(broker) = std::move(directory);
+  std::map<std::string_view, std::vector<const wire::DirectoryEntry*>> reports;
+  for (std::size_t index = 0; index < directories_.size(); ++index) {
+    const auto& listed = directories_[index];
+    if (!listed) continue;
+    for (const wire::DirectoryEntry& entry : listed->retailers) {
+      reports.try_emplace(entry.name, directories_.size()).first->second[index] = &entry;
+      retailers_.try_emplace(entry.name, Retailer{.entry = entry, .last_had_worker = now});
+    }
+  }
+  std::erase_if(retailers_, [&](const auto& named) {
+    return !named.second.configured && !reports.contains(named.first) && now - named.second.last_had_worker >= kMemory;
+  });
+  for (auto& [name, retailer] : retailers_) {
+    const auto& seen = reports.try_emplace(name, directories_.size()).first->second;
+    retailer.home = wire::home_broker(name, seen.size(),
+                                      [&](std::size_t index) { return seen[index] && seen[index]->workers > 0; });
+    const auto reporter =
+        retailer.home ? retailer.home
+                      : wire::home_broker(name, seen.size(), [&](std::size_t index) { return seen[index] != nullptr; });
+    const auto known_currency = retailer.entry.currency;
+    retailer.entry = reporter ? *seen[*reporter] : wire::DirectoryEntry{.name = name};
+    if (!retailer.entry.currency) retailer.entry.currency = known_currency;
+    if (retailer.home) retailer.last_had_worker = now;
+  }
+}
+
+const Roster::Retailer* Roster::find(std::string_view name) const {
+  const auto found = retailers_.find(name);
+  return found == retailers_.end() ? nullptr : &found->second;
+}
+
+std::size_t Roster::brokers_up() const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(directories_, [](const auto& each) { return each.has_value(); }));
+}
+
+std::string_view Roster::instance(std::size_t broker) const {
+  const auto& directory = directories_.at(broker);
+  return directory ? std::string_view(directory->instance) : std::string_view{};
+}
+
+}  // namespace pb::frontend

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+#include <utility>
+
+#include "services/lib/search/roster.h"
+
+namespace pb::frontend {
+
+// Scatters each search's requests to the retailers' home brokers, and routes replies back by correlation ID.
+// It has no socket or clock: events in, requests out.
+class Switchboard {
+ public:
+  struct Search {
+    std::string id;
+    Query query;
+    std::optional<Seconds> max_age;
+    TimePoint deadline;
+    // Sorted.
+    std::vector<std::string> retailers;
+    // Called at most once for each retailer, with its index.
+    std::function<void(std::size_t, wire::Outcome)> deliver;
+  };
+  struct Outgoing {
+    std::size_t broker = 0;
+    wire::Request request;
+  };
+  struct Stats {
+    std::uint64_t late = 0;
+    std::uint64_t duplicate = 0;
+    std::uint64_t unknown = 0;
+    std::uint64_t resent = 0;
+  };
+
+  // Every ID of this front end starts with `id_prefix`, which tells a late reply from a stray one.
+  Switchboard(Roster roster, std::string id_prefix) : roster_(std::move(roster)), id_prefix_(std::move(id_prefix)) {}
+
+  void open(Search search, TimePoint now);
+  // Needed only for a search that has not had all its replies.
+  void close(const std::string& id) { searches_.erase(id); }
+  void on_reply(wire::Reply reply, TimePoint now);
+  // Nothing for a broker that is gone. The requests of one that is gone or restarted move to their new home.
+  void on_directory(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now);
+  std::vector<Outgoing> take_outbox() { return std::exchange(outbox_, {}); }
+
+  const Roster& roster() const { return roster_; }
+  std::size_t open_count() const { return searches_.size(); }
+  const Stats& stats() const { return stats_; }
+
+ private:
+  struct Line {
+    // Nothing while the request waits for a new home.
+    std::optional<std::size_t> broker;
+    bool answered = false;
+  };
+  struct Open {
+    Search search;
+    std::vector<Line> lines;
+    std::size_t unanswered = 0;
+  };
+
+  // False if the retailer has no home.
+  bool send(Open& open, std::size_t index, TimePoint now);
+
+  Roster roster_;
+  const std::string id_prefix_;
+  std::unordered_map<std::string, Open> searches_;
+  std::vector<Outgoing> outbox_;
+  bool has_homeless_ = false;
+  Stats stats_;
+};
+
+}  // namespace pb::frontend
