@@ -126,7 +126,7 @@ Message read_message(Value header, const Body& body) {
   if (type == "permit") return Permit{read_number(header, "permit"), read_flag(required(header, "granted"))};
   if (type == "hello") return read_hello(header);
   if (type == "directory") return read_directory(header);
-  if (type == "watch") return Watch{};
+  if (type == "watch") return Subscribe{};
   if (type == "welcome") return Welcome{};
   if (type == "goodbye") return Goodbye{};
   throw Malformed(cat("the type ", quote(type), " is not known"));

@@ -15,7 +15,7 @@ class Encoder {
   }
 
  private:
-  void write(const Watch& /*watch*/) { out_.text("watch"); }
+  void write(const Subscribe& /*subscribe*/) { out_.text("watch"); }
   void write(const Welcome& /*welcome*/) { out_.text("welcome"); }
   void write(const Goodbye& /*goodbye*/) { out_.text("goodbye"); }
 

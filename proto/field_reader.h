@@ -3,10 +3,10 @@
 #include <stdexcept>
 #include <string>
 
+#include "common/domain/money/money.h"
 #include "common/infra/base/enum_names.h"
 #include "common/infra/base/time.h"
 #include "common/infra/json/json.h"
-#include "common/domain/money/money.h"
 
 // Checked reading of the values in a peer's JSON, for the codecs. Each throws Malformed.
 namespace pb::wire {

@@ -20,7 +20,7 @@ inline constexpr Millis kHeartbeatInterval = 250ms;
 // A peer that has been silent this long is gone.
 inline constexpr Millis kSilenceLimit = 1500ms;
 
-// An encoded Shelf. A broker passes it on and caches it without reading it.
+// An encoded RetailerReply. A broker passes it on and caches it without reading it.
 using Body = std::shared_ptr<const std::string>;
 
 // How one request ended.
@@ -37,7 +37,7 @@ struct Outcome {
 };
 
 // Front end to broker: a heartbeat that subscribes to the directory.
-struct Watch {};
+struct Subscribe {};
 
 // Front end to broker.
 struct Request {
@@ -129,6 +129,6 @@ struct Permit {
 };
 
 using Message =
-    std::variant<Watch, Request, Reply, Directory, Hello, Welcome, Goodbye, Job, JobResult, PermitRequest, Permit>;
+    std::variant<Subscribe, Request, Reply, Directory, Hello, Welcome, Goodbye, Job, JobResult, PermitRequest, Permit>;
 
 }  // namespace pb::wire

@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "common/infra/runtime/files.h"
+#include "common/config/setting.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
-#include "common/config/setting.h"
 #include "common/infra/http/url.h"
+#include "common/infra/runtime/files.h"
 
 namespace pb::config {
 namespace {

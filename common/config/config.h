@@ -7,8 +7,8 @@
 
 #include "common/config/node.h"
 #include "common/config/retailer.h"
-#include "common/infra/http/address.h"
 #include "common/domain/offer/status.h"
+#include "common/infra/http/address.h"
 #include "common/infra/runtime/log.h"
 #include "common/infra/runtime/thread_pool.h"
 

@@ -1,8 +1,8 @@
 #include "common/config/mapping.h"
 
+#include "common/config/setting.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
-#include "common/config/setting.h"
 
 namespace pb::config {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <unicode/ucnv.h>
 
+#include "common/config/sources.h"
 #include "common/infra/base/handle.h"
 #include "common/infra/base/hash.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
-#include "common/config/sources.h"
 #include "common/infra/http/url.h"
 
 namespace pb::config {

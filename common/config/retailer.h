@@ -7,11 +7,11 @@
 #include <variant>
 #include <vector>
 
-#include "common/infra/base/embedded_file.h"
 #include "common/config/mapping.h"
-#include "common/infra/http/message.h"
 #include "common/domain/offer/policy.h"
-#include "common/domain/offer/shelf.h"
+#include "common/domain/offer/retailer_reply.h"
+#include "common/infra/base/embedded_file.h"
+#include "common/infra/http/message.h"
 
 namespace pb::config {
 

@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "common/infra/base/enum_names.h"
-#include "common/infra/base/time.h"
 #include "common/config/node.h"
 #include "common/domain/money/money.h"
+#include "common/infra/base/enum_names.h"
+#include "common/infra/base/time.h"
 
 namespace pb::config {
 

@@ -30,9 +30,9 @@ void BrokerLink::open_sockets() {
   last_heard_ = Clock::now();
 }
 
-bool BrokerLink::send(const Message& message, std::size_t lane) {
+bool BrokerLink::send(const Message& message, std::size_t socket) {
   for (std::size_t tried = 0; tried < sockets_.size(); ++tried) {
-    if (sockets_[(lane + tried) % sockets_.size()]->send(message) == Socket::Sent::kQueued) return true;
+    if (sockets_[(socket + tried) % sockets_.size()]->send(message) == Socket::Sent::kQueued) return true;
   }
   send_failed_ = true;
   beat_now();

@@ -31,8 +31,8 @@ class BrokerLink {
 
   // Whether the broker has been heard from lately.
   bool up() const { return up_; }
-  // Messages with the same `lane` use the same socket, and so keep their order. False if none took it.
-  bool send(const Message& message, std::size_t lane = 0);
+  // Messages with the same `socket` use the same socket, and so keep their order. False if none took it.
+  bool send(const Message& message, std::size_t socket = 0);
   // Sends the heartbeat ahead of time, because its content has changed.
   void beat_now() { timer_.set(Clock::now()); }
 

@@ -7,9 +7,9 @@
 #include <array>
 #include <filesystem>
 
-#include "common/infra/runtime/files.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
+#include "common/infra/runtime/files.h"
 
 namespace pb::wire {
 namespace {

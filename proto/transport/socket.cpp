@@ -90,14 +90,15 @@ class Socket::Channel {
         descriptor_(socket_.get(zmq::sockopt::fd)),
         handler_(std::move(handler)),
         poller_(loop.add_poller([this] { return drain(); })) {
-    loop_.watch(descriptor_, {.readable = true}, [this](EventLoop::Readiness) { may_have_input_ = signalled_ = true; });
+    loop_.watch_descriptor(descriptor_, {.readable = true},
+                           [this](EventLoop::Readiness) { may_have_input_ = signalled_ = true; });
   }
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
 
   ~Channel() {
     EventLoop::remove_poller(poller_);
-    loop_.unwatch(descriptor_);
+    loop_.unwatch_descriptor(descriptor_);
   }
 
   Sent send(const Frames& frames, std::string_view peer) {
@@ -176,7 +177,7 @@ std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const 
     if (role) receiver({parts[0].to_string(), *role, decode_parts(std::span(parts).subspan(1))});
   };
   auto result = std::make_unique<Socket>(std::make_unique<Channel>(loop, std::move(socket), deliver));
-  result->doorkeeper_ = std::move(doorkeeper);
+  result->authenticator_ = std::move(doorkeeper);
   return result;
 }
 

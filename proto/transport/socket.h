@@ -55,7 +55,7 @@ class Socket {
  private:
   std::unique_ptr<Channel> channel_;
   // Answers ZeroMQ's question of whom to admit.
-  std::unique_ptr<Channel> doorkeeper_;
+  std::unique_ptr<Channel> authenticator_;
 };
 
 }  // namespace pb::wire

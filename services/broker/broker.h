@@ -5,11 +5,11 @@
 #include <unordered_map>
 
 #include "proto/transport/keys.h"
-#include "services/broker/desk.h"
+#include "services/broker/retailer_queue.h"
 
 namespace pb::broker {
 
-// The broker without its socket or clock: events in, messages out. It tracks peers and leaves retailers to desks.
+// The broker without its socket or clock: events in, messages out. It tracks peers and leaves retailers to queues.
 class Broker {
  public:
   struct Options {
@@ -38,7 +38,7 @@ class Broker {
   TimePoint next_wakeup() const { return shared_.directory_changed ? TimePoint::min() : shared_.wakeup; }
   Outbox take_outbox() { return std::exchange(shared_.outbox, {}); }
 
-  const std::map<std::string, Desk, std::less<>>& desks() const { return desks_; }
+  const std::map<std::string, RetailerQueue, std::less<>>& queues() const { return queues_; }
   std::size_t cache_bytes() const { return shared_.cache.bytes(); }
   const Stats& stats() const { return stats_; }
 
@@ -54,14 +54,14 @@ class Broker {
   void remove_worker(const Peer& peer, bool left_in_order, TimePoint now);
   void heartbeat(TimePoint now);
   wire::Directory directory(TimePoint now) const;
-  Desk* find_desk(std::string_view retailer);
+  RetailerQueue* find_queue(std::string_view retailer);
 
   const std::string instance_;
-  Shared shared_;
-  std::map<std::string, Desk, std::less<>> desks_;
+  BrokerState shared_;
+  std::map<std::string, RetailerQueue, std::less<>> queues_;
   std::unordered_map<Peer, Worker> workers_;
-  // Front ends that watch the directory, and when each was last heard.
-  std::unordered_map<Peer, TimePoint> watchers_;
+  // Front ends that subscribe to the directory, and when each was last heard.
+  std::unordered_map<Peer, TimePoint> subscribers_;
   TimePoint next_heartbeat_ = TimePoint::min();
   Stats stats_;
 };

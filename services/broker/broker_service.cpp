@@ -24,17 +24,18 @@ void log_routing(const wire::Message& message) {
   }
 }
 
-void write_desk_metrics(MetricsPage& page, std::string_view name, const Desk& desk) {
+void write_queue_metrics(MetricsPage& page, std::string_view name, const RetailerQueue& queue) {
   const MetricsPage::Labels retailer = {{"retailer", name}};
   std::size_t slots = 0;
-  for (const Seats::Seat& seat : desk.seats().all()) slots += static_cast<std::size_t>(seat.announced.slots);
-  const bool paused = desk.entry(Clock::now()).state == wire::RetailerState::kPaused;
-  page.gauge({"queue_depth", "Calls waiting for a slot or a turn."}, desk.calls().waiting_count(), retailer);
-  page.gauge({"workers", "Workers that offer slots."}, desk.seats().ready(), retailer);
+  for (const WorkerSlots::Worker& assignee : queue.slots().all())
+    slots += static_cast<std::size_t>(assignee.announced.slots);
+  const bool paused = queue.entry(Clock::now()).state == wire::RetailerState::kPaused;
+  page.gauge({"queue_depth", "Calls waiting for a slot or a turn."}, queue.calls().waiting_count(), retailer);
+  page.gauge({"workers", "Workers that offer slots."}, queue.slots().ready(), retailer);
   page.gauge({"slots", "Slots that workers offer."}, slots, retailer);
-  page.gauge({"slots_in_use", "Calls at workers."}, desk.calls().running_count(), retailer);
+  page.gauge({"slots_in_use", "Calls at workers."}, queue.calls().running_count(), retailer);
   page.gauge({"paused", "1 while the retailer is paused."}, paused ? 1 : 0, retailer);
-  const Desk::Stats& stats = desk.stats();
+  const RetailerQueue::Stats& stats = queue.stats();
   page.counter({"cache_hits_total", "Requests answered from the cache."}, stats.cache_hits, retailer);
   page.counter({"merged_requests_total", "Requests that shared another's call."}, stats.merged, retailer);
   page.counter({"retried_calls_total", "Calls taken back from a worker that left."}, stats.retried, retailer);
@@ -117,7 +118,7 @@ std::string BrokerService::metrics() {
 }
 
 void BrokerService::write_metrics(MetricsPage& page) const {
-  for (const auto& [name, desk] : broker_.desks()) write_desk_metrics(page, name, desk);
+  for (const auto& [name, queue] : broker_.queues()) write_queue_metrics(page, name, queue);
   page.gauge({"cache_bytes", "Size of the reply cache."}, broker_.cache_bytes());
   page.counter({"workers_lost_total", "Workers that vanished without a goodbye."}, broker_.stats().workers_lost);
   page.dropped_messages("malformed", malformed_);

@@ -1,21 +1,21 @@
 #include <csignal>
 #include <iostream>
 
-#include "common/infra/base/text.h"
-#include "common/infra/json/writer.h"
 #include "common/domain/matching/matcher.h"
 #include "common/domain/offer/gtin.h"
-#include "services/lib/search/offer_json.h"
+#include "common/infra/base/text.h"
+#include "common/infra/json/writer.h"
 #include "services/cli/commands.h"
 #include "services/cli/settings.h"
 #include "services/cli/table.h"
-#include "services/worker/trial.h"
+#include "services/lib/search/offer_json.h"
+#include "services/worker/dry_run.h"
 
 namespace pb::cli {
 namespace {
 
+using worker::DryRun;
 using worker::Notes;
-using worker::Trial;
 
 constexpr std::size_t kTitleWidth = 60;
 
@@ -26,21 +26,21 @@ void write_notes(json::Writer& out, std::string_view key, const Notes::List& not
   out.end_array();
 }
 
-std::string trial_json(const Trial& trial, const std::string& retailer, const matching::Lexicon& lexicon) {
-  const Notes& notes = trial.reading.notes;
+std::string dry_run_json(const DryRun& run, const std::string& retailer, const matching::Lexicon& lexicon) {
+  const Notes& notes = run.reading.notes;
   json::Writer out;
-  out.begin_object().key("status").text(kStatusNames[trial.error ? trial.error->status : Status::kOk]);
-  out.text_if_any("error", trial.error ? trial.error->what() : "").text_if_any("detail", trial.reading.remark);
+  out.begin_object().key("status").text(kStatusNames[run.error ? run.error->status : Status::kOk]);
+  out.text_if_any("error", run.error ? run.error->what() : "").text_if_any("detail", run.reading.remark);
   out.key("offers").begin_array();
-  for (const Offer& offer : trial.offers) {
-    ranking::write_listing(out, retailer, offer, {lexicon, offer.title, offer.brand, offer.mpn},
-                           trial.reading.observed_at);
+  for (const Offer& offer : run.offers) {
+    search::write_listing(out, retailer, offer, {lexicon, offer.title, offer.brand, offer.mpn},
+                          run.reading.observed_at);
   }
   write_notes(out.end_array(), "rejected", notes.rejected);
   write_notes(out.key("rejected_count").number(static_cast<std::int64_t>(notes.rejected.count)), "warnings",
               notes.warnings);
   out.key("truncated")
-      .boolean(trial.reading.truncated || notes.cut_off)
+      .boolean(run.reading.truncated || notes.cut_off)
       .text_if_any("format", notes.format)
       .key("mapping")
       .begin_object();
@@ -74,7 +74,7 @@ std::string shipping_of(const Offer& offer) {
   return join(rates, ", ");
 }
 
-std::string offers_text(const Trial& trial, const matching::Lexicon& lexicon) {
+std::string offers_text(const DryRun& run, const matching::Lexicon& lexicon) {
   Table table({{"Id", false, 24},
                {"Title", false, kTitleWidth},
                {"Price", true},
@@ -83,11 +83,10 @@ std::string offers_text(const Trial& trial, const matching::Lexicon& lexicon) {
                {"Stock", true},
                {"GTIN"},
                {"Notes"}});
-  for (const Offer& offer : trial.offers) {
+  for (const Offer& offer : run.offers) {
     table.add(
         {offer.id, offer.title,
-         offer.price ? Money{offer.price_at(offer.min_order, trial.reading.observed_at), offer.currency}.to_string()
-                     : "",
+         offer.price ? Money{offer.price_at(offer.min_order, run.reading.observed_at), offer.currency}.to_string() : "",
          shipping_of(offer), std::string(kAvailabilityNames[offer.availability]), offer.stock ? cat(*offer.stock) : "",
          offer.gtin, remarks_on(offer, {lexicon, offer.title, offer.brand, offer.mpn})});
   }
@@ -102,17 +101,17 @@ std::string notes_text(const char* heading, const Notes::List& notes) {
              notes.count > notes.kept.size() ? cat("and ", notes.count - notes.kept.size(), " more\n") : "");
 }
 
-std::string trial_text(const Trial& trial, const matching::Lexicon& lexicon) {
-  const Notes& notes = trial.reading.notes;
+std::string dry_run_text(const DryRun& run, const matching::Lexicon& lexicon) {
+  const Notes& notes = run.reading.notes;
   Table mapping({{"Field"}, {"Read from"}});
   for (const auto& [field, source] : notes.mapping) mapping.add({field, source});
   std::string summary =
-      cat(trial.offers.size(), trial.offers.size() == 1 ? " offer, " : " offers, ", notes.rejected.count, " rejected");
+      cat(run.offers.size(), run.offers.size() == 1 ? " offer, " : " offers, ", notes.rejected.count, " rejected");
   if (!notes.format.empty()) summary += cat("; read as ", notes.format);
   if (notes.cut_off) summary += "; the file ends in the middle of a row";
-  if (trial.reading.truncated) summary += "; the source has more";
-  if (!trial.reading.remark.empty()) summary += cat("; ", trial.reading.remark);
-  return cat(offers_text(trial, lexicon), notes_text("Rejected", notes.rejected),
+  if (run.reading.truncated) summary += "; the source has more";
+  if (!run.reading.remark.empty()) summary += cat("; ", run.reading.remark);
+  return cat(offers_text(run, lexicon), notes_text("Rejected", notes.rejected),
              notes_text("Kept, with a warning", notes.warnings), notes.mapping.empty() ? "" : "\n", mapping.render(),
              '\n', printable(summary), '\n');
 }
@@ -133,14 +132,14 @@ int run_check(const CheckFlags& flags) {
     throw UsageError(cat(retailer.name, " is searched live, so it needs --query"));
 
   const matching::Lexicon lexicon = load_lexicon(settings);
-  const Trial trial = worker::run_trial(settings, retailer, lexicon, query, flags.sample);
-  if (flags.json || !trial.error)
-    std::cout << (flags.json ? trial_json(trial, retailer.name, lexicon) : trial_text(trial, lexicon));
-  if (trial.error)
+  const DryRun run = worker::dry_run(settings, retailer, lexicon, query, flags.sample);
+  if (flags.json || !run.error)
+    std::cout << (flags.json ? dry_run_json(run, retailer.name, lexicon) : dry_run_text(run, lexicon));
+  if (run.error)
     throw std::runtime_error(
         cat(retailer.name, ": ",
-            kStatusNames[trial.error->status] == "error" ? "" : cat(kStatusNames[trial.error->status], ": "),
-            trial.error->what()));
+            kStatusNames[run.error->status] == "error" ? "" : cat(kStatusNames[run.error->status], ": "),
+            run.error->what()));
   return kDone;
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "common/infra/http/message.h"
 #include "common/domain/offer/query.h"
+#include "common/infra/http/message.h"
 
 // What each command does once its flags are read. Each returns the exit status, or throws.
 namespace pb::cli {

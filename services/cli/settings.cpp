@@ -1,7 +1,7 @@
 #include "services/cli/settings.h"
 
-#include "common/infra/base/text.h"
 #include "common/config/node.h"
+#include "common/infra/base/text.h"
 #include "services/worker/presets.h"
 
 namespace pb::cli {

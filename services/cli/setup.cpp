@@ -3,8 +3,8 @@
 #include <iostream>
 
 #include "common/infra/base/embedded_file.h"
-#include "common/infra/runtime/files.h"
 #include "common/infra/base/text.h"
+#include "common/infra/runtime/files.h"
 #include "proto/transport/keys.h"
 #include "services/cli/commands.h"
 #include "services/cli/table.h"

@@ -8,8 +8,8 @@
 #include <csignal>
 #include <filesystem>
 
-#include "common/infra/runtime/files.h"
 #include "common/infra/base/text.h"
+#include "common/infra/runtime/files.h"
 #include "common/infra/runtime/log.h"
 #include "services/cli/commands.h"
 

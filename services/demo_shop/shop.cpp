@@ -3,13 +3,13 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "common/infra/runtime/files.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
 #include "common/infra/http/url.h"
 #include "common/infra/json/json.h"
 #include "common/infra/json/writer.h"
+#include "common/infra/runtime/files.h"
 
 namespace pb::demo {
 namespace {

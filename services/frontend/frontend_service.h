@@ -17,17 +17,17 @@ class FrontendService final : public Lifecycle {
   void on_start() override;
   void on_stop() override { parts_.stop(); }
   http::Response route(const http::Request& request);
-  http::Response search(const http::Request& request);
+  http::Response answer_search(const http::Request& request);
   std::string metrics();
 
   const config::Config& settings_;
-  Exchange exchange_;
-  RateSource rates_;
+  search::BrokerClient brokers_;
+  search::RateSource rates_;
   Access access_;
   SearchStats stats_;
   Searches searches_;
   http::Server server_;
-  LifecycleGroup parts_{&exchange_, &rates_, &server_};
+  LifecycleGroup parts_{&brokers_, &rates_, &server_};
 };
 
 }  // namespace pb::frontend

@@ -1,6 +1,6 @@
 #include "common/infra/base/text.h"
-#include "services/lib/search/offer_json.h"
 #include "services/frontend/result_writer.h"
+#include "services/lib/search/offer_json.h"
 
 namespace pb::frontend {
 namespace {
@@ -40,7 +40,7 @@ Row row_of(const ranking::Entry& entry, std::string rank, Currency currency) {
           offer.title,
           entry.total ? Money{*entry.total, currency}.amount_text() : "",
           std::string(currency.code()),
-          entry.total ? ranking::unit_price(entry, currency).amount_text() : "",
+          entry.total ? search::unit_price(entry, currency).amount_text() : "",
           amount(cost ? cost->price : offer.price),
           std::string(offer.currency.code()),
           cat(appraisal.pack_size),
@@ -62,14 +62,14 @@ Row row_of(const ranking::Entry& entry, std::string rank, Currency currency) {
 
 }  // namespace
 
-std::string result_csv(const Gather& gather) {
+std::string result_csv(const search::Gather& gather) {
   const ranking::Ranking ranking = gather.rank();
   std::string table = cat(join(kColumns, ","), "\r\n");
   for (std::size_t i = 0; i < ranking.offers.size(); ++i)
     append(table, row_of(ranking.offers[i], cat(i + 1), ranking.currency));
   for (const ranking::Entry& entry : ranking.others) append(table, row_of(entry, "", ranking.currency));
   for (std::size_t i = 0; i < gather.reports().size(); ++i) {
-    const Gather::Report& report = gather.reports()[i];
+    const search::Gather::Report& report = gather.reports()[i];
     if (report.status == Status::kOk) continue;
     Row row = {"", gather.request().retailers[i], std::string(kStatusNames[report.status])};
     row.back() = report.detail;

@@ -1,14 +1,14 @@
 #include <algorithm>
 
-#include "services/lib/search/offer_json.h"
 #include "services/frontend/result_writer.h"
+#include "services/lib/search/offer_json.h"
 
 namespace pb::frontend {
 namespace {
 
 constexpr std::size_t kBytesPerOffer = 700;
 
-void write_report(json::Writer& out, std::string_view name, const Gather::Report& report) {
+void write_report(json::Writer& out, std::string_view name, const search::Gather::Report& report) {
   out.begin_object().key("name").text(name).key("status").text(kStatusNames[report.status]);
   out.text_if_any("detail", report.detail);
   if (report.status != Status::kPending) out.key("elapsed_ms").number(to_millis(report.elapsed).count());
@@ -23,17 +23,17 @@ void write_report(json::Writer& out, std::string_view name, const Gather::Report
 
 }  // namespace
 
-std::string result_json(const Gather& gather) {
+std::string result_json(const search::Gather& gather) {
   const ranking::Ranking ranking = gather.rank();
-  const SearchRequest& request = gather.request();
+  const search::SearchRequest& request = gather.request();
   json::Writer out(kBytesPerOffer * (ranking.offers.size() + ranking.others.size() + 2) +
                    128 * request.retailers.size());
   const auto write_entry = [&](const ranking::Entry& entry) {
-    ranking::write_entry(out, entry, ranking.currency, request.wish.time);
+    search::write_entry(out, entry, ranking.currency, request.buyer.time);
   };
   out.begin_object().key("search_id").text(gather.id()).key("complete").boolean(gather.complete());
   out.key("deadline_ms").number(request.deadline.count()).key("currency").text(ranking.currency.code());
-  out.key("quantity").number(request.wish.quantity).key("best");
+  out.key("quantity").number(request.buyer.quantity).key("best");
   if (ranking.offers.empty()) {
     out.null();
   } else {
@@ -51,10 +51,10 @@ std::string result_json(const Gather& gather) {
   return out.end_object().take();
 }
 
-std::string retailers_json(const Roster& roster) {
+std::string retailers_json(const search::RetailerDirectory& retailer_directory) {
   json::Writer out;
   out.begin_object().key("retailers").begin_array();
-  for (const auto& [name, retailer] : roster.retailers()) {
+  for (const auto& [name, retailer] : retailer_directory.retailers()) {
     const wire::DirectoryEntry& entry = retailer.entry;
     out.begin_object().key("name").text(name).key("workers").number(entry.workers).key("queued").number(entry.queued);
     out.key("state").text(wire::kRetailerStateNames[entry.state]).text_if_any("last_error", entry.last_error);

@@ -4,14 +4,14 @@
 
 namespace pb::frontend {
 
-void SearchStats::on_finished(const Gather& gather, TimePoint now) {
+void SearchStats::on_finished(const search::Gather& gather, TimePoint now) {
   const std::lock_guard lock(mutex_);
   ++(gather.complete() ? complete_ : partial_);
   missed_deadlines_ += now > gather.deadline() ? 1U : 0U;
   malformed_bodies_ += gather.malformed();
   latency_.add(now - gather.arrival());
   for (std::size_t i = 0; i < gather.reports().size(); ++i) {
-    const Gather::Report& report = gather.reports()[i];
+    const search::Gather::Report& report = gather.reports()[i];
     Retailer& retailer = retailers_[gather.request().retailers[i]];
     ++retailer.outcomes.at(static_cast<std::size_t>(report.status));
     retailer.latency.add(report.elapsed);
@@ -28,7 +28,7 @@ void SearchStats::on_refused(int http_status) {
   ++refused_[http_status];
 }
 
-void SearchStats::write_metrics(MetricsPage& page, const Roster& roster) {
+void SearchStats::write_metrics(MetricsPage& page, const search::RetailerDirectory& retailer_directory) {
   const std::lock_guard lock(mutex_);
   constexpr MetricsPage::Name kSearches = {"searches_total", "Searches that were started."};
   page.counter(kSearches, complete_, {{"result", "complete"}});
@@ -40,8 +40,8 @@ void SearchStats::write_metrics(MetricsPage& page, const Roster& roster) {
   for (const auto& [status, count] : refused_) {
     page.counter({"refused_searches_total", "Searches refused, by HTTP status."}, count, {{"code", cat(status)}});
   }
-  std::erase_if(retailers_, [&](const auto& named) { return roster.find(named.first) == nullptr; });
-  for (const auto& [name, listed] : roster.retailers()) {
+  std::erase_if(retailers_, [&](const auto& named) { return retailer_directory.find(named.first) == nullptr; });
+  for (const auto& [name, listed] : retailer_directory.retailers()) {
     const Retailer& retailer = retailers_[name];
     const MetricsPage::Labels labels = {{"retailer", name}};
     page.gauge({"retailer_workers", "Workers at the retailer's home broker."},

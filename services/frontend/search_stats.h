@@ -10,10 +10,10 @@ namespace pb::frontend {
 // Counts of finished and refused searches. Thread-safe.
 class SearchStats {
  public:
-  void on_finished(const Gather& gather, TimePoint now);
+  void on_finished(const search::Gather& gather, TimePoint now);
   void on_abandoned();
   void on_refused(int http_status);
-  void write_metrics(MetricsPage& page, const Roster& roster);
+  void write_metrics(MetricsPage& page, const search::RetailerDirectory& retailer_directory);
 
  private:
   struct Retailer {

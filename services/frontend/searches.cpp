@@ -1,8 +1,9 @@
 #include "services/frontend/searches.h"
 
 #include "common/infra/base/text.h"
-#include "services/lib/search/inbox.h"
 #include "services/frontend/result_writer.h"
+#include "services/frontend/search_parameters.h"
+#include "services/lib/search/inbox.h"
 
 namespace pb::frontend {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 constexpr Duration kStreamClientCheck = 250ms;
 constexpr Duration kClientCheck = 5s;
 
-std::string event(std::string_view name, const Gather& gather) {
+std::string event(std::string_view name, const search::Gather& gather) {
   return cat("event: ", name, "\ndata: ", result_json(gather), "\n\n");
 }
 
@@ -20,24 +21,24 @@ std::string event(std::string_view name, const Gather& gather) {
 // One admitted search. It holds its place among the open ones for as long as it lives.
 class Searches::Open {
  public:
-  Open(Searches& owner, SearchRequest request, const http::Request& client, bool streamed, std::size_t place)
+  Open(Searches& owner, search::SearchRequest request, const http::Request& client, bool streamed, std::size_t place)
       : owner_(owner),
         place_(place),
-        gather_(owner.exchange_.next_search_id(), std::move(request), client.arrival, owner.lexicon_,
+        gather_(owner.brokers_.next_search_id(), std::move(request), client.arrival, owner.lexicon_,
                 owner.rates_.current()),
-        inbox_(std::make_shared<Inbox>(gather_.reports().size(), streamed)),
+        inbox_(std::make_shared<search::Inbox>(gather_.reports().size(), streamed)),
         client_left_(client.client_left),
         unanswered_(gather_.reports().size()) {
-    const SearchRequest& asked = gather_.request();
-    owner_.exchange_.open({gather_.id(), asked.query, asked.max_age, gather_.cutoff(), asked.retailers,
-                           [inbox = inbox_](std::size_t retailer, wire::Outcome outcome) {
-                             inbox->put({retailer, std::move(outcome), Clock::now()});
-                           }});
+    const search::SearchRequest& asked = gather_.request();
+    owner_.brokers_.open({gather_.id(), asked.query, asked.max_age, gather_.cutoff(), asked.retailers,
+                          [inbox = inbox_](std::size_t retailer, wire::Outcome outcome) {
+                            inbox->put({retailer, std::move(outcome), Clock::now()});
+                          }});
   }
   Open(const Open&) = delete;
   Open& operator=(const Open&) = delete;
   ~Open() {
-    if (unanswered_ > 0) owner_.exchange_.close(gather_.id());
+    if (unanswered_ > 0) owner_.brokers_.close(gather_.id());
     if (!finished_) owner_.stats_.on_abandoned();
     owner_.admission_.leave();
   }
@@ -68,15 +69,15 @@ class Searches::Open {
  private:
   // Returns whether anything came.
   bool collect(Duration patience) {
-    const std::vector<Inbox::Letter> letters = inbox_->take(std::min(gather_.cutoff(), Clock::now() + patience));
-    unanswered_ -= letters.size();
-    for (const Inbox::Letter& letter : letters) {
+    const std::vector<search::Inbox::ReceivedReply> replies =
+        inbox_->take(std::min(gather_.cutoff(), Clock::now() + patience));
+    unanswered_ -= replies.size();
+    for (const search::Inbox::ReceivedReply& reply : replies) {
       // Large replies that came at the last moment must not make the answer late.
-      const bool is_large = letter.outcome.body && letter.outcome.body->size() > 16 * kKiB;
-      if (!is_large || Clock::now() < gather_.cutoff())
-        gather_.record(letter.retailer, letter.outcome, letter.received);
+      const bool is_large = reply.outcome.body && reply.outcome.body->size() > 16 * kKiB;
+      if (!is_large || Clock::now() < gather_.cutoff()) gather_.record(reply.retailer, reply.outcome, reply.received);
     }
-    return !letters.empty();
+    return !replies.empty();
   }
 
   void close() {
@@ -100,22 +101,22 @@ class Searches::Open {
 
   Searches& owner_;
   const std::size_t place_;
-  Gather gather_;
-  const std::shared_ptr<Inbox> inbox_;
+  search::Gather gather_;
+  const std::shared_ptr<search::Inbox> inbox_;
   const std::function<bool()> client_left_;
   std::size_t unanswered_;
   bool finished_ = false;
 };
 
 http::Response Searches::answer(const http::Request& request, bool streamed) {
-  const std::shared_ptr<const Roster> roster = exchange_.roster();
-  auto search = read_search_request(request.parameters, settings_.search, *roster);
-  if (!search) return http::problem(400, search.error().detail, search.error().name);
-  if (streamed && search->as_csv) return http::problem(400, "`format` must be json in a stream", "format");
-  if (roster->brokers_up() == 0) return unavailable("no broker can be reached");
+  const std::shared_ptr<const search::RetailerDirectory> retailer_directory = brokers_.retailer_directory();
+  auto asked = read_search_request(request.parameters, settings_.search, *retailer_directory);
+  if (!asked) return http::problem(400, asked.error().detail, asked.error().name);
+  if (streamed && asked->as_csv) return http::problem(400, "`format` must be json in a stream", "format");
+  if (retailer_directory->brokers_up() == 0) return unavailable("no broker can be reached");
   const auto place = admission_.admit(Clock::now());
   if (!place) return unavailable("too many searches are open");
-  const auto open = std::make_shared<Open>(*this, std::move(*search), request, streamed, *place);
+  const auto open = std::make_shared<Open>(*this, std::move(*asked), request, streamed, *place);
   http::Response response;
   if (streamed) {
     response = {.content_type = "text/event-stream",

@@ -1,20 +1,20 @@
 #pragma once
 
 #include "services/frontend/admission.h"
-#include "services/lib/search/exchange.h"
-#include "services/lib/search/rate_source.h"
 #include "services/frontend/search_stats.h"
+#include "services/lib/search/broker_client.h"
+#include "services/lib/search/rate_source.h"
 
 namespace pb::frontend {
 
 // Admits searches and sees each through on its caller's thread. Thread-safe.
 class Searches {
  public:
-  Searches(const config::Config& settings, const matching::Lexicon& lexicon, Exchange& exchange,
-           const RateSource& rates, SearchStats& stats)
+  Searches(const config::Config& settings, const matching::Lexicon& lexicon, search::BrokerClient& brokers,
+           const search::RateSource& rates, SearchStats& stats)
       : settings_(settings),
         lexicon_(lexicon),
-        exchange_(exchange),
+        brokers_(brokers),
         rates_(rates),
         stats_(stats),
         admission_(settings.frontend.max_open_searches) {}
@@ -27,8 +27,8 @@ class Searches {
 
   const config::Config& settings_;
   const matching::Lexicon& lexicon_;
-  Exchange& exchange_;
-  const RateSource& rates_;
+  search::BrokerClient& brokers_;
+  const search::RateSource& rates_;
   SearchStats& stats_;
   Admission admission_;
 };

@@ -4,10 +4,10 @@
 #include <map>
 
 #include "common/infra/base/embedded_file.h"
-#include "common/infra/runtime/files.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/json/writer.h"
+#include "common/infra/runtime/files.h"
 
 namespace pb {
 std::span<const EmbeddedFile> page_files();

@@ -27,7 +27,7 @@ class Permits {
   void refuse_all();
 
  private:
-  struct Wish {
+  struct PendingPermit {
     std::string retailer;
     TimePoint deadline;
     Send send;
@@ -35,11 +35,11 @@ class Permits {
     bool sent = false;
   };
 
-  static void try_sending(std::int64_t number, Wish& wish);
+  static void try_sending(std::int64_t number, PendingPermit& permit);
   void on_timer();
 
   Timer timer_;
-  std::map<std::int64_t, Wish> wishes_;
+  std::map<std::int64_t, PendingPermit> pending_;
   std::int64_t last_number_ = 0;
 };
 

@@ -7,7 +7,7 @@ namespace pb::worker {
 namespace {
 
 // A container may see many more cores than it is allowed to use.
-constexpr unsigned kLanesMax = 4;
+constexpr unsigned kLoopsMax = 4;
 
 bool calls_for_each_job(const config::Retailer& retailer) {
   return !retailer.is_catalogue() && !std::holds_alternative<config::SqlSettings>(retailer.source);
@@ -15,32 +15,32 @@ bool calls_for_each_job(const config::Retailer& retailer) {
 
 }  // namespace
 
-std::vector<std::vector<std::string>> deal_retailers(const config::Config& settings, std::size_t lanes_max) {
-  std::vector<std::vector<std::string>> lanes(lanes_max);
+std::vector<std::vector<std::string>> assign_retailers(const config::Config& settings, std::size_t loops_max) {
+  std::vector<std::vector<std::string>> loops(loops_max);
   std::size_t dealt = 0;
   for (const std::string& name : settings.running) {
-    lanes[calls_for_each_job(settings.retailer(name)) ? dealt++ % lanes_max : 0].push_back(name);
+    loops[calls_for_each_job(settings.retailer(name)) ? dealt++ % loops_max : 0].push_back(name);
   }
-  std::erase_if(lanes, [](const auto& names) { return names.empty(); });
-  return lanes;
+  std::erase_if(loops, [](const auto& names) { return names.empty(); });
+  return loops;
 }
 
 WorkerService::WorkerService(const config::Config& settings, const matching::Lexicon& lexicon,
                              const std::optional<wire::ClientKeys>& keys) {
-  for (auto& names : deal_retailers(settings, std::clamp(std::thread::hardware_concurrency(), 1U, kLanesMax))) {
-    parts_.add(lanes_.emplace_back(Lane::Shared{settings, lexicon, context_, keys}, std::move(names)));
+  for (auto& names : assign_retailers(settings, std::clamp(std::thread::hardware_concurrency(), 1U, kLoopsMax))) {
+    parts_.add(loops_.emplace_back(WorkerLoop::Shared{settings, lexicon, context_, keys}, std::move(names)));
   }
 }
 
 void WorkerService::on_stop() {
-  for (Lane& lane : lanes_) lane.refuse_new_jobs();
+  for (WorkerLoop& loop : loops_) loop.refuse_new_jobs();
   parts_.stop();
 }
 
 std::string WorkerService::metrics() {
   MetricsPage page;
-  Lane::Totals totals;
-  for (Lane& lane : lanes_) lane.report(page, totals);
+  WorkerLoop::Totals totals;
+  for (WorkerLoop& loop : loops_) loop.report(page, totals);
   page.gauge({"brokers_up", "Brokers that answer."}, totals.brokers_up);
   page.dropped_messages("malformed", totals.malformed);
   page.dropped_messages("unexpected", totals.unexpected);

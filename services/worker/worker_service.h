@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "services/worker/lane.h"
+#include "services/worker/worker_loop.h"
 
 namespace pb::worker {
 
-// The retailers of each lane. Live HTTP retailers are dealt out in turn, as their calls are what fills an event loop.
-// The others stay in the first lane, where they share its threads and database connections.
-std::vector<std::vector<std::string>> deal_retailers(const config::Config& settings, std::size_t lanes_max);
+// The retailers of each loop. Live HTTP retailers are dealt out in turn, as their calls are what fills an event loop.
+// The others stay in the first loop, where they share its threads and database connections.
+std::vector<std::vector<std::string>> assign_retailers(const config::Config& settings, std::size_t loops_max);
 
-// Serves the retailers that this process runs, on a lane for each core. Stopping finishes the jobs under way,
+// Serves the retailers that this process runs, on a loop for each core. Stopping finishes the jobs under way,
 // unless no broker is left to take their results. The settings and lexicon must outlive it.
 class WorkerService final : public Lifecycle {
  public:
@@ -28,7 +28,7 @@ class WorkerService final : public Lifecycle {
   void on_stop() override;
 
   wire::Context context_;
-  std::list<Lane> lanes_;
+  std::list<WorkerLoop> loops_;
   LifecycleGroup parts_;
 };
 

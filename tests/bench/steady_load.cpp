@@ -94,9 +94,10 @@ class Load {
   void write_request(int socket) {
     const std::string& request = open_.at(socket).unsent;
     if (send(socket, request.data(), request.size(), MSG_NOSIGNAL) > 0) {
-      loop_.watch(socket, {.readable = true}, [this, socket](EventLoop::Readiness) { read_answer(socket); });
+      loop_.watch_descriptor(socket, {.readable = true}, [this, socket](EventLoop::Readiness) { read_answer(socket); });
     } else if (errno == EAGAIN) {
-      loop_.watch(socket, {.writable = true}, [this, socket](EventLoop::Readiness) { write_request(socket); });
+      loop_.watch_descriptor(socket, {.writable = true},
+                             [this, socket](EventLoop::Readiness) { write_request(socket); });
     } else {
       end(socket, false);
     }
@@ -126,7 +127,7 @@ class Load {
   }
 
   void end(int socket, bool reusable) {
-    loop_.unwatch(socket);
+    loop_.unwatch_descriptor(socket);
     open_.erase(socket);
     if (reusable) {
       idle_.emplace_back(socket, Clock::now());

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "common/infra/base/text.h"
-#include "proto/shelf_codec.h"
+#include "proto/reply_codec.h"
 #include "services/worker/index/catalogue.h"
 #include "services/worker/reading/source_error.h"
 #include "tests/fuzz/fuzz.h"
@@ -24,6 +24,6 @@ void pb::fuzz(std::string_view input) {
     return;
   }
   catalogue.seal();
-  Shelf shelf;
-  catalogue.search({"tin mug 2"}, shelf);
+  RetailerReply reply;
+  catalogue.search({"tin mug 2"}, reply);
 }

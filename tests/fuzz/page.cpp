@@ -1,7 +1,7 @@
 #include "services/worker/page/page.h"
 
 #include "common/infra/base/unicode.h"
-#include "proto/shelf_codec.h"
+#include "proto/reply_codec.h"
 #include "services/worker/reading/offer_reader.h"
 #include "services/worker/reading/source_error.h"
 #include "tests/fuzz/fuzz.h"

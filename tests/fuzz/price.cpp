@@ -1,6 +1,6 @@
-#include "common/infra/base/time.h"
 #include "common/domain/money/price_text.h"
 #include "common/domain/offer/gtin.h"
+#include "common/infra/base/time.h"
 #include "tests/fuzz/fuzz.h"
 
 void pb::fuzz(std::string_view input) {

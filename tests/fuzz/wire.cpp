@@ -15,8 +15,8 @@ void pb::fuzz(std::string_view input) {
   const auto rates = std::make_shared<Rates>();
   rates->set(kUsDollar, Decimal(110'345).shifted(5), std::nullopt);
   for (const char* q : {"lark q5", "Lark QT-900 wireless headphones 2 TB black LKQT900BK"}) {
-    const ranking::Wish wish{.quantity = 999'999'999, .currency = kUsDollar, .country = "DE"};
-    frontend::Gather gather("id", {.query = {q}, .wish = wish, .retailers = {"a", "b"}}, {}, *lexicon, rates);
+    const ranking::BuyerOptions buyer{.quantity = 999'999'999, .currency = kUsDollar, .country = "DE"};
+    search::Gather gather("id", {.query = {q}, .buyer = buyer, .retailers = {"a", "b"}}, {}, *lexicon, rates);
     for (std::size_t retailer = 0; retailer < 2; ++retailer) gather.record(retailer, {.body = body}, {});
     require(static_cast<bool>(json::parse(frontend::result_json(gather))));
     require(!frontend::result_csv(gather).empty());

@@ -7,10 +7,10 @@
 #include <set>
 #include <stdexcept>
 
-#include "common/infra/runtime/files.h"
 #include "common/infra/base/hash.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
+#include "common/infra/runtime/files.h"
 #include "services/worker/index/terms.h"
 
 namespace pb::fitting {

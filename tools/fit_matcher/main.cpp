@@ -1,4 +1,5 @@
-// Fits the matcher's weights to labelled pairs of titles: fit_matcher FOLDER... > common/domain/matching/data/weights.txt
+// Fits the matcher's weights to labelled pairs of titles: fit_matcher FOLDER... >
+// common/domain/matching/data/weights.txt
 #include <cmath>
 #include <iomanip>
 #include <iostream>

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "common/infra/base/text.h"
 #include "common/domain/matching/evidence.h"
+#include "common/infra/base/text.h"
 
 namespace pb::matching {
 namespace {

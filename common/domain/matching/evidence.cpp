@@ -3,8 +3,8 @@
 #include <charconv>
 #include <numeric>
 
-#include "common/infra/base/text.h"
 #include "common/domain/matching/data.h"
+#include "common/infra/base/text.h"
 
 namespace pb::matching {
 namespace {

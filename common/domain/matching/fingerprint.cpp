@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "common/domain/offer/gtin.h"
 #include "common/infra/base/hash.h"
 #include "common/infra/base/text.h"
-#include "common/domain/offer/gtin.h"
 
 namespace pb::matching {
 namespace {

@@ -1,12 +1,12 @@
 #include "common/domain/matching/lexicon.h"
 
-#include "common/infra/runtime/files.h"
+#include "common/domain/matching/data.h"
+#include "common/domain/money/decimal.h"
 #include "common/infra/base/hash.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
-#include "common/domain/matching/data.h"
-#include "common/domain/money/decimal.h"
+#include "common/infra/runtime/files.h"
 
 namespace pb::matching {
 namespace {

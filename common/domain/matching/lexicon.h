@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "common/domain/matching/tokens.h"
 #include "common/infra/base/enum_names.h"
 #include "common/infra/base/result.h"
-#include "common/domain/matching/tokens.h"
 
 namespace pb::matching {
 

@@ -1,7 +1,7 @@
 #include "common/domain/matching/matcher.h"
 
-#include "common/infra/base/text.h"
 #include "common/domain/offer/gtin.h"
+#include "common/infra/base/text.h"
 
 namespace pb::matching {
 namespace {

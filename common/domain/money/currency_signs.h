@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
-#include "common/infra/base/result.h"
 #include "common/domain/money/money.h"
+#include "common/infra/base/result.h"
 
 namespace pb {
 

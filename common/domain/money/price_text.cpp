@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "common/domain/money/currency_signs.h"
+#include "common/domain/money/numeral.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
-#include "common/domain/money/currency_signs.h"
-#include "common/domain/money/numeral.h"
 
 namespace pb {
 namespace {

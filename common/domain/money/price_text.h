@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
-#include "common/infra/base/result.h"
 #include "common/domain/money/money.h"
+#include "common/infra/base/result.h"
 
 // The one reader of prices as retailers write them.
 namespace pb {

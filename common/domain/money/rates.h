@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "common/infra/base/time.h"
 #include "common/domain/money/money.h"
+#include "common/infra/base/time.h"
 
 namespace pb {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "common/domain/money/money.h"
 #include "common/infra/base/enum_names.h"
 #include "common/infra/base/time.h"
-#include "common/domain/money/money.h"
 
 namespace pb {
 

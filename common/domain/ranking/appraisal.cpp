@@ -5,11 +5,11 @@
 namespace pb::ranking {
 namespace {
 
-std::optional<Reason> reason_before_cost(const Appraisal& appraisal, const Wish& wish) {
+std::optional<Reason> reason_before_cost(const Appraisal& appraisal, const BuyerOptions& buyer) {
   const Offer& offer = appraisal.offer;
   if (appraisal.match.verdict == matching::Verdict::kDifferent) return Reason::kDifferentProduct;
   if (appraisal.match.verdict == matching::Verdict::kAccessory) return Reason::kAccessory;
-  if (wish.condition && appraisal.condition != *wish.condition) return Reason::kCondition;
+  if (buyer.condition && appraisal.condition != *buyer.condition) return Reason::kCondition;
   if (offer.availability == Availability::kPreorder || offer.availability == Availability::kBackorder) {
     return Reason::kNotYetAvailable;
   }
@@ -17,12 +17,12 @@ std::optional<Reason> reason_before_cost(const Appraisal& appraisal, const Wish&
   return std::nullopt;
 }
 
-void add_cost(Appraisal& appraisal, const Terms& terms, const matching::Matcher& matcher, const Wish& wish,
+void add_cost(Appraisal& appraisal, const Terms& terms, const matching::Matcher& matcher, const BuyerOptions& buyer,
               const Rates& rates) {
   const bool counts_packs = matcher.query().pack == appraisal.pack_size;
   const std::int64_t per_unit = counts_packs ? 1 : appraisal.pack_size;
   try {
-    const auto cost = cheapest_order(appraisal.offer, terms, (wish.quantity + per_unit - 1) / per_unit, wish, rates);
+    const auto cost = cheapest_order(appraisal.offer, terms, (buyer.quantity + per_unit - 1) / per_unit, buyer, rates);
     if (cost) appraisal.cost = *cost;
     if (!cost && !appraisal.reason) appraisal.reason = cost.error();
   } catch (const std::overflow_error&) {
@@ -30,7 +30,7 @@ void add_cost(Appraisal& appraisal, const Terms& terms, const matching::Matcher&
   }
 }
 
-void add_caveats(Appraisal& appraisal, bool shelf_is_stale) {
+void add_caveats(Appraisal& appraisal, bool reply_is_stale) {
   const Offer& offer = appraisal.offer;
   const auto add_if = [&](bool holds, Caveat caveat) {
     if (holds) appraisal.caveats.push_back(caveat);
@@ -39,23 +39,23 @@ void add_caveats(Appraisal& appraisal, bool shelf_is_stale) {
   add_if(offer.availability == Availability::kUnknown && !offer.stock, Caveat::kAvailabilityUnknown);
   add_if(offer.from_price, Caveat::kFromPrice);
   add_if(offer.identifier_ambiguous, Caveat::kIdentifierAmbiguous);
-  add_if(shelf_is_stale || offer.stale_since, Caveat::kStale);
+  add_if(reply_is_stale || offer.stale_since, Caveat::kStale);
 }
 
 }  // namespace
 
-std::vector<Appraisal> appraise(std::string_view retailer, Shelf shelf, const matching::Matcher& matcher,
-                                const Wish& wish, const Rates& rates) {
+std::vector<Appraisal> appraise(std::string_view retailer, RetailerReply reply, const matching::Matcher& matcher,
+                                const BuyerOptions& buyer, const Rates& rates) {
   std::vector<Appraisal> appraisals;
   std::vector<matching::Match> matches;
-  appraisals.reserve(shelf.offers.size());
-  matches.reserve(shelf.offers.size());
-  for (Offer& offer : shelf.offers) {
+  appraisals.reserve(reply.offers.size());
+  matches.reserve(reply.offers.size());
+  for (Offer& offer : reply.offers) {
     const matching::Title title = matcher.read(offer);
-    matches.push_back(matcher.judge(offer, title, shelf.found_by_gtin));
+    matches.push_back(matcher.judge(offer, title, reply.found_by_gtin));
     Appraisal& appraisal = appraisals.emplace_back();
     appraisal.retailer = retailer;
-    appraisal.observed_at = offer.stale_since.value_or(shelf.observed_at);
+    appraisal.observed_at = offer.stale_since.value_or(reply.observed_at);
     appraisal.fingerprint = {offer, title};
     appraisal.condition = matching::condition_of(offer, title);
     appraisal.pack_size = offer.pack_size.value_or(title.pack.value_or(1));
@@ -65,9 +65,9 @@ std::vector<Appraisal> appraise(std::string_view retailer, Shelf shelf, const ma
   for (std::size_t i = 0; i < appraisals.size(); ++i) {
     Appraisal& appraisal = appraisals[i];
     appraisal.match = matches[i];
-    appraisal.reason = reason_before_cost(appraisal, wish);
-    if (appraisal.offer.price) add_cost(appraisal, shelf.terms, matcher, wish, rates);
-    add_caveats(appraisal, shelf.stale);
+    appraisal.reason = reason_before_cost(appraisal, buyer);
+    if (appraisal.offer.price) add_cost(appraisal, reply.terms, matcher, buyer, rates);
+    add_caveats(appraisal, reply.stale);
   }
   return appraisals;
 }

@@ -22,7 +22,7 @@ struct Appraisal {
 };
 
 // Matches and costs one retailer's offers.
-std::vector<Appraisal> appraise(std::string_view retailer, Shelf shelf, const matching::Matcher& matcher,
-                                const Wish& wish, const Rates& rates);
+std::vector<Appraisal> appraise(std::string_view retailer, RetailerReply reply, const matching::Matcher& matcher,
+                                const BuyerOptions& buyer, const Rates& rates);
 
 }  // namespace pb::ranking

@@ -12,8 +12,8 @@ std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
 
 class Costing {
  public:
-  Costing(const Offer& offer, const Terms& terms, const Wish& wish, const Rates& rates)
-      : offer_(offer), terms_(terms), wish_(wish), rates_(rates) {}
+  Costing(const Offer& offer, const Terms& terms, const BuyerOptions& buyer, const Rates& rates)
+      : offer_(offer), terms_(terms), buyer_(buyer), rates_(rates) {}
 
   Result<Cost, Reason> cheapest(std::int64_t needed) {
     if (!find_shipping()) return Reason::kNotDelivered;
@@ -50,7 +50,7 @@ class Costing {
 
   // False if the offer does not go to the buyer's country.
   bool find_shipping() {
-    const std::string& country = wish_.country;
+    const std::string& country = buyer_.country;
     if (!country.empty() && !terms_.ships_to.empty() && !has(terms_.ships_to, country)) return false;
     // A rate for the country itself overrides one for everywhere.
     const bool is_named =
@@ -73,7 +73,7 @@ class Costing {
   Decimal tax_on(const Decimal& goods) const { return (goods * terms_.add_tax_percent.value_or(Decimal())).shifted(2); }
 
   Cost cost_of(std::int64_t quantity) const {
-    Cost cost{.order_quantity = quantity, .price = offer_.price_at(quantity, wish_.time), .shipping = shipping_};
+    Cost cost{.order_quantity = quantity, .price = offer_.price_at(quantity, buyer_.time), .shipping = shipping_};
     cost.goods = after_discount(cost.price * Decimal(quantity)) + offer_.order_fee;
     if (terms_.add_tax_percent) cost.tax = tax_on(cost.goods);
     if (free_from_ && cost.goods + cost.tax.value_or(Decimal()) >= *free_from_) cost.shipping = Decimal();
@@ -88,7 +88,7 @@ class Costing {
     }
     if (!free_from_ || !shipping_) return points;
     for (const std::int64_t start : std::vector(points)) {
-      const Decimal each = after_discount(offer_.price_at(start, wish_.time));
+      const Decimal each = after_discount(offer_.price_at(start, buyer_.time));
       const Decimal to_fill = *free_from_ - offer_.order_fee - tax_on(offer_.order_fee);
       // The quotient is rounded to the nearest, so the threshold lies at it or one further.
       const auto about = to_fill.divided_by(each + tax_on(each), 0).to_integer();
@@ -101,7 +101,7 @@ class Costing {
 
   const Offer& offer_;
   const Terms& terms_;
-  const Wish& wish_;
+  const BuyerOptions& buyer_;
   const Rates& rates_;
   std::optional<Decimal> shipping_;
   std::optional<Decimal> free_from_;
@@ -110,9 +110,9 @@ class Costing {
 
 }  // namespace
 
-Result<Cost, Reason> cheapest_order(const Offer& offer, const Terms& terms, std::int64_t needed, const Wish& wish,
-                                    const Rates& rates) {
-  return Costing(offer, terms, wish, rates).cheapest(needed);
+Result<Cost, Reason> cheapest_order(const Offer& offer, const Terms& terms, std::int64_t needed,
+                                    const BuyerOptions& buyer, const Rates& rates) {
+  return Costing(offer, terms, buyer, rates).cheapest(needed);
 }
 
 }  // namespace pb::ranking

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "common/infra/base/result.h"
 #include "common/domain/money/rates.h"
-#include "common/domain/offer/shelf.h"
-#include "common/domain/ranking/wish.h"
+#include "common/domain/offer/retailer_reply.h"
+#include "common/domain/ranking/buyer_options.h"
+#include "common/infra/base/result.h"
 
 namespace pb::ranking {
 
@@ -22,7 +22,7 @@ struct Cost {
 
 // The cheapest allowed order of at least `needed` sales units, or why there is none. The offer must have a price.
 // `rates` serve where shipping or terms are stated in another currency than the price.
-Result<Cost, Reason> cheapest_order(const Offer& offer, const Terms& terms, std::int64_t needed, const Wish& wish,
-                                    const Rates& rates);
+Result<Cost, Reason> cheapest_order(const Offer& offer, const Terms& terms, std::int64_t needed,
+                                    const BuyerOptions& buyer, const Rates& rates);
 
 }  // namespace pb::ranking

@@ -2,19 +2,19 @@
 
 #include <stdexcept>
 
-#include "common/infra/base/text.h"
 #include "common/domain/ranking/suspicion.h"
+#include "common/infra/base/text.h"
 
 namespace pb::ranking {
 namespace {
 
 constexpr auto kRateAgeMax = std::chrono::days(7);
 
-Currency currency_of(std::span<const std::vector<Appraisal>> shelves, const Wish& wish) {
-  if (wish.currency) return *wish.currency;
+Currency currency_of(std::span<const std::vector<Appraisal>> replies, const BuyerOptions& buyer) {
+  if (buyer.currency) return *buyer.currency;
   std::optional<Currency> shared;
-  for (const auto& shelf : shelves) {
-    for (const Appraisal& appraisal : shelf) {
+  for (const auto& reply : replies) {
+    for (const Appraisal& appraisal : reply) {
       if (shared && *shared != appraisal.offer.currency) return kUsDollar;
       shared = appraisal.offer.currency;
     }
@@ -22,7 +22,7 @@ Currency currency_of(std::span<const std::vector<Appraisal>> shelves, const Wish
   return shared.value_or(kUsDollar);
 }
 
-Entry convert(const Appraisal& appraisal, Currency currency, const Wish& wish, const Rates& rates) {
+Entry convert(const Appraisal& appraisal, Currency currency, const BuyerOptions& buyer, const Rates& rates) {
   Entry entry{.appraisal = &appraisal, .reason = appraisal.reason};
   const auto set_aside = [&](Reason reason) { entry.reason = entry.reason.value_or(reason); };
   if (appraisal.offer.currency != currency) {
@@ -32,7 +32,7 @@ Entry convert(const Appraisal& appraisal, Currency currency, const Wish& wish, c
       return entry;
     }
     const auto& date = entry.conversion->date;
-    entry.stale_rate = date && std::chrono::floor<std::chrono::days>(wish.time) - *date > kRateAgeMax;
+    entry.stale_rate = date && std::chrono::floor<std::chrono::days>(buyer.time) - *date > kRateAgeMax;
   }
   try {
     if (appraisal.cost) {
@@ -42,7 +42,7 @@ Entry convert(const Appraisal& appraisal, Currency currency, const Wish& wish, c
   } catch (const std::overflow_error&) {
     set_aside(Reason::kSuspectPrice);
   }
-  for (const Caveat caveat : wish.exclude_caveats) {
+  for (const Caveat caveat : buyer.exclude_caveats) {
     if (has(entry.caveats(), caveat)) set_aside(Reason::kCaveat);
   }
   return entry;
@@ -87,14 +87,15 @@ std::vector<Caveat> Entry::caveats() const {
   return all;
 }
 
-Ranking rank(std::span<const std::vector<Appraisal>> shelves, const Wish& wish, const Rates& rates, bool one_product) {
-  Ranking ranking{.currency = currency_of(shelves, wish)};
+Ranking rank(std::span<const std::vector<Appraisal>> replies, const BuyerOptions& buyer, const Rates& rates,
+             bool one_product) {
+  Ranking ranking{.currency = currency_of(replies, buyer)};
   std::size_t count = 0;
-  for (const auto& shelf : shelves) count += shelf.size();
+  for (const auto& reply : replies) count += reply.size();
   std::vector<Entry> entries;
   entries.reserve(count);
-  for (const auto& shelf : shelves) {
-    for (const Appraisal& appraisal : shelf) entries.push_back(convert(appraisal, ranking.currency, wish, rates));
+  for (const auto& reply : replies) {
+    for (const Appraisal& appraisal : reply) entries.push_back(convert(appraisal, ranking.currency, buyer, rates));
   }
   std::vector<Entry*> candidates;
   std::vector<Entry*> others;
@@ -102,9 +103,9 @@ Ranking rank(std::span<const std::vector<Appraisal>> shelves, const Wish& wish, 
 
   std::ranges::sort(candidates, comes_before);
   const Suspicion suspicion(entries, one_product);
-  ranking.offers.reserve(std::min(wish.limit, candidates.size()));
+  ranking.offers.reserve(std::min(buyer.limit, candidates.size()));
   for (Entry* entry : candidates) {
-    if (ranking.offers.size() == wish.limit) break;
+    if (ranking.offers.size() == buyer.limit) break;
     if (suspicion.falls_on(*entry)) {
       entry->reason = Reason::kSuspectPrice;
       others.push_back(entry);
@@ -114,7 +115,7 @@ Ranking rank(std::span<const std::vector<Appraisal>> shelves, const Wish& wish, 
   }
   ranking.other_count = others.size();
   ranking.offer_count = count - others.size();
-  const auto shown = others.begin() + static_cast<std::ptrdiff_t>(std::min(wish.limit, others.size()));
+  const auto shown = others.begin() + static_cast<std::ptrdiff_t>(std::min(buyer.limit, others.size()));
   std::ranges::partial_sort(others, shown, comes_before);
   std::transform(others.begin(), shown, std::back_inserter(ranking.others), [](const Entry* entry) { return *entry; });
   number_products(ranking);

@@ -31,8 +31,9 @@ struct Ranking {
   std::size_t other_count = 0;
 };
 
-// The order of `shelves`, and of the offers on each, does not matter. `one_product` says that the query is specific,
+// The order of `replies`, and of the offers on each, does not matter. `one_product` says that the query is specific,
 // so that all matches can be compared in price.
-Ranking rank(std::span<const std::vector<Appraisal>> shelves, const Wish& wish, const Rates& rates, bool one_product);
+Ranking rank(std::span<const std::vector<Appraisal>> replies, const BuyerOptions& buyer, const Rates& rates,
+             bool one_product);
 
 }  // namespace pb::ranking

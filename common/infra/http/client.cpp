@@ -52,11 +52,11 @@ class Client::Engine {
  private:
   static int on_socket(CURL* /*easy*/, curl_socket_t socket, int what, Engine* self, void* /*socket_data*/) {
     if (what == CURL_POLL_REMOVE) {
-      self->loop_.unwatch(socket);
+      self->loop_.unwatch_descriptor(socket);
       return 0;
     }
     const EventLoop::Readiness interest{.readable = what != CURL_POLL_OUT, .writable = what != CURL_POLL_IN};
-    self->loop_.watch(socket, interest, [self, socket](EventLoop::Readiness ready) {
+    self->loop_.watch_descriptor(socket, interest, [self, socket](EventLoop::Readiness ready) {
       self->act(socket, (ready.readable ? CURL_CSELECT_IN : 0) | (ready.writable ? CURL_CSELECT_OUT : 0));
     });
     return 0;

@@ -2,9 +2,9 @@
 
 #include <httplib.h>
 
-#include "common/infra/runtime/files.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
+#include "common/infra/runtime/files.h"
 #include "common/infra/runtime/log.h"
 
 namespace pb::http {

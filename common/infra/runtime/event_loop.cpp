@@ -16,7 +16,7 @@ namespace pb {
 
 EventLoop::EventLoop() : epoll_(epoll_create1(EPOLL_CLOEXEC)), wakeup_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
   if (epoll_ < 0 || wakeup_ < 0) throw std::runtime_error("cannot make an event loop: " + last_system_error());
-  watch(wakeup_, {.readable = true}, [this](Readiness) { run_posted(); });
+  watch_descriptor(wakeup_, {.readable = true}, [this](Readiness) { run_posted(); });
 }
 
 EventLoop::~EventLoop() {
@@ -56,16 +56,16 @@ void EventLoop::call(const Callback& callback) {
   done->wait();
 }
 
-void EventLoop::watch(int descriptor, Readiness interest, std::function<void(Readiness)> callback) {
+void EventLoop::watch_descriptor(int descriptor, Readiness interest, std::function<void(Readiness)> callback) {
   epoll_event event{};
   event.events = (interest.readable ? EPOLLIN : 0U) | (interest.writable ? EPOLLOUT : 0U);
   event.data.fd = descriptor;
-  const bool is_new = watchers_.insert_or_assign(descriptor, std::move(callback)).second;
+  const bool is_new = descriptors_.insert_or_assign(descriptor, std::move(callback)).second;
   epoll_ctl(epoll_, is_new ? EPOLL_CTL_ADD : EPOLL_CTL_MOD, descriptor, &event);
 }
 
-void EventLoop::unwatch(int descriptor) {
-  if (watchers_.erase(descriptor) > 0) epoll_ctl(epoll_, EPOLL_CTL_DEL, descriptor, nullptr);
+void EventLoop::unwatch_descriptor(int descriptor) {
+  if (descriptors_.erase(descriptor) > 0) epoll_ctl(epoll_, EPOLL_CTL_DEL, descriptor, nullptr);
 }
 
 EventLoop::PollerId EventLoop::add_poller(Poller poller) { return pollers_.insert(pollers_.end(), std::move(poller)); }
@@ -113,9 +113,9 @@ void EventLoop::wait(bool at_once) {
   const int count =
       epoll_wait(epoll_, events.data(), events.size(), static_cast<int>(std::chrono::ceil<Millis>(patience).count()));
   for (const epoll_event& event : std::span(events).first(static_cast<std::size_t>(std::max(count, 0)))) {
-    const auto watcher = watchers_.find(event.data.fd);
-    if (watcher == watchers_.end()) continue;
-    const auto callback = watcher->second;  // It may unwatch itself.
+    const auto descriptor = descriptors_.find(event.data.fd);
+    if (descriptor == descriptors_.end()) continue;
+    const auto callback = descriptor->second;  // It may unwatch itself.
     callback({.readable = (event.events & ~EPOLLOUT) != 0, .writable = (event.events & EPOLLOUT) != 0});
   }
 }

@@ -35,8 +35,8 @@ class EventLoop final : public Lifecycle {
   void call(const Callback& callback);
 
   // Watching again replaces the earlier interest.
-  void watch(int descriptor, Readiness interest, std::function<void(Readiness)> callback);
-  void unwatch(int descriptor);
+  void watch_descriptor(int descriptor, Readiness interest, std::function<void(Readiness)> callback);
+  void unwatch_descriptor(int descriptor);
 
   PollerId add_poller(Poller poller);
   // Safe from within a poller.
@@ -60,7 +60,7 @@ class EventLoop final : public Lifecycle {
   std::thread thread_;
   bool running_ = false;
   bool skip_wait_ = false;
-  std::unordered_map<int, std::function<void(Readiness)>> watchers_;
+  std::unordered_map<int, std::function<void(Readiness)>> descriptors_;
   std::multimap<TimePoint, class Timer*> timers_;
   std::list<Poller> pollers_;
   std::mutex posted_mutex_;

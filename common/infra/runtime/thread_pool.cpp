@@ -12,7 +12,7 @@ namespace {
 
 // Ten thousand threads with the usual 8 MiB would ask for more address space than some hosts grant.
 constexpr std::size_t kStackBytes = 2 * kMiB;
-constexpr Millis kWatchInterval = 50ms;
+constexpr Millis kWatchdogInterval = 50ms;
 
 bool runs_cleanly(const std::function<void()>& function) {
   try {
@@ -33,7 +33,7 @@ thread_local ThreadPool::Thread* ThreadPool::current_ = nullptr;
 void ThreadPool::on_start() {
   const std::lock_guard lock(mutex_);
   running_ = true;
-  watchdog_ = std::thread([this] { watch(); });
+  watchdog_ = std::thread([this] { run_watchdog(); });
   while (threads_.size() < options_.min_threads) {
     Thread* thread = spawn();
     if (thread == nullptr) break;
@@ -128,13 +128,13 @@ void ThreadPool::work(Thread& thread) {
 }
 
 // Cancels what is overdue and joins what has retired, until the last thread of a stopped pool is gone.
-void ThreadPool::watch() {
+void ThreadPool::run_watchdog() {
   for (bool last_round = false; !last_round;) {
     std::vector<std::function<void()>> hooks;
     std::list<Thread> ended;
     {
       std::unique_lock lock(mutex_);
-      last_round = changed_.wait_for(lock, kWatchInterval, [this] { return !running_ && threads_.empty(); });
+      last_round = changed_.wait_for(lock, kWatchdogInterval, [this] { return !running_ && threads_.empty(); });
       const TimePoint now = Clock::now();
       for (Thread& thread : threads_) {
         if (!thread.task || thread.task->due > now) continue;

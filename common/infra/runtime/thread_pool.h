@@ -77,7 +77,7 @@ class ThreadPool final : public Lifecycle {
   bool await_task(Thread& thread, std::unique_lock<std::mutex>& lock);
 
   void work(Thread& thread);
-  void watch();
+  void run_watchdog();
 
   static thread_local Thread* current_;
 

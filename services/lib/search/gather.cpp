@@ -1,9 +1,9 @@
 #include "services/lib/search/gather.h"
 
 #include "common/infra/base/text.h"
-#include "proto/shelf_codec.h"
+#include "proto/reply_codec.h"
 
-namespace pb::frontend {
+namespace pb::search {
 namespace {
 
 // What is kept back for a busy machine to wake the thread and write the answer.
@@ -23,8 +23,8 @@ Gather::Gather(std::string id, SearchRequest request, TimePoint arrival, const m
       rates_(std::move(rates)),
       reports_(request_.retailers.size()),
       pending_(reports_.size()) {
-  if (!request_.condition_given && matcher_.query().condition) request_.wish.condition = matcher_.query().condition;
-  shelves_.reserve(reports_.size());
+  if (!request_.condition_given && matcher_.query().condition) request_.buyer.condition = matcher_.query().condition;
+  replies_.reserve(reports_.size());
 }
 
 void Gather::record(std::size_t retailer, const wire::Outcome& outcome, TimePoint received) {
@@ -33,21 +33,21 @@ void Gather::record(std::size_t retailer, const wire::Outcome& outcome, TimePoin
   --pending_;
   report = {outcome.status, outcome.detail, received - arrival_, outcome.retry_after, outcome.age};
   if (outcome.status != Status::kOk) return;
-  auto shelf = wire::decode_shelf(outcome.body ? *outcome.body : std::string_view{},
-                                  request_.wish.time - std::chrono::floor<Seconds>(outcome.age));
-  if (!shelf) {
+  auto reply = wire::decode_reply(outcome.body ? *outcome.body : std::string_view{},
+                                  request_.buyer.time - std::chrono::floor<Seconds>(outcome.age));
+  if (!reply) {
     ++malformed_;
     report.status = Status::kError;
-    report.detail = "its worker sent a malformed reply: " + shelf.error().message;
+    report.detail = "its worker sent a malformed reply: " + reply.error().message;
     return;
   }
   report.call_time = outcome.call_time;
-  report.offer_count = shelf->offers.size();
-  report.truncated = shelf->truncated;
-  report.stale = shelf->stale;
+  report.offer_count = reply->offers.size();
+  report.truncated = reply->truncated;
+  report.stale = reply->stale;
   offer_count_ += report.offer_count;
-  shelves_.push_back(
-      ranking::appraise(request_.retailers[retailer], std::move(*shelf), matcher_, request_.wish, *rates_));
+  replies_.push_back(
+      ranking::appraise(request_.retailers[retailer], std::move(*reply), matcher_, request_.buyer, *rates_));
 }
 
 TimePoint Gather::cutoff() const {
@@ -81,4 +81,4 @@ bool Gather::complete() const {
   return std::ranges::all_of(reports_, [](const Report& report) { return report.status == Status::kOk; });
 }
 
-}  // namespace pb::frontend
+}  // namespace pb::search

@@ -5,7 +5,7 @@
 #include "common/domain/ranking/rank.h"
 #include "services/lib/search/search_request.h"
 
-namespace pb::frontend {
+namespace pb::search {
 
 // One search's replies, judged as they arrive. It has no socket or clock. The lexicon must outlive it.
 class Gather {
@@ -36,7 +36,7 @@ class Gather {
   void close(TimePoint now);
 
   // Valid until the next record().
-  ranking::Ranking rank() const { return ranking::rank(shelves_, request_.wish, *rates_, matcher_.is_specific()); }
+  ranking::Ranking rank() const { return ranking::rank(replies_, request_.buyer, *rates_, matcher_.is_specific()); }
   bool complete() const;
   // How long the search has waited for the service itself, at most of its retailers. One busy retailer is no overload.
   Duration time_queued(TimePoint now) const;
@@ -54,10 +54,10 @@ class Gather {
   const matching::Matcher matcher_;
   const std::shared_ptr<const Rates> rates_;
   std::vector<Report> reports_;
-  std::vector<std::vector<ranking::Appraisal>> shelves_;
+  std::vector<std::vector<ranking::Appraisal>> replies_;
   std::size_t pending_;
   std::size_t offer_count_ = 0;
   std::size_t malformed_ = 0;
 };
 
-}  // namespace pb::frontend
+}  // namespace pb::search

@@ -4,7 +4,7 @@
 
 #include "common/infra/base/limits.h"
 
-namespace pb::frontend {
+namespace pb::search {
 namespace {
 
 // About half a millisecond's work.
@@ -13,24 +13,24 @@ constexpr std::size_t kWaitingBytesMax = 24 * kKiB;
 }  // namespace
 
 bool Inbox::worth_waking() const {
-  return expected_ == 0 || bytes_ > kWaitingBytesMax || (eager_ && !letters_.empty());
+  return expected_ == 0 || bytes_ > kWaitingBytesMax || (eager_ && !replies_.empty());
 }
 
-void Inbox::put(Letter letter) {
+void Inbox::put(ReceivedReply reply) {
   std::unique_lock lock(mutex_);
-  bytes_ += letter.outcome.body ? letter.outcome.body->size() : 0;
-  letters_.push_back(std::move(letter));
+  bytes_ += reply.outcome.body ? reply.outcome.body->size() : 0;
+  replies_.push_back(std::move(reply));
   --expected_;
   const bool wake = worth_waking();
   lock.unlock();
   if (wake) arrived_.notify_one();
 }
 
-std::vector<Inbox::Letter> Inbox::take(TimePoint limit) {
+std::vector<Inbox::ReceivedReply> Inbox::take(TimePoint limit) {
   std::unique_lock lock(mutex_);
   arrived_.wait_until(lock, limit, [this] { return worth_waking(); });
   bytes_ = 0;
-  return std::exchange(letters_, {});
+  return std::exchange(replies_, {});
 }
 
-}  // namespace pb::frontend
+}  // namespace pb::search

@@ -2,7 +2,7 @@
 
 #include "common/infra/base/text.h"
 
-namespace pb::ranking {
+namespace pb::search {
 namespace {
 
 constexpr int kRateDecimals = 10;
@@ -107,7 +107,7 @@ void write_entry(json::Writer& out, const Entry& entry, Currency currency, UtcTi
     out.key("match").text(appraisal.match.verdict == matching::Verdict::kIdentifier ? "identifier" : "title");
   }
   write_caveats(out.key("match_detail").text(appraisal.match.why), entry.caveats());
-  if (entry.reason) out.key("reason").text(kReasonNames[*entry.reason]);
+  if (entry.reason) out.key("reason").text(ranking::kReasonNames[*entry.reason]);
   out.end_object();
 }
 
@@ -125,4 +125,4 @@ void write_listing(json::Writer& out, std::string_view retailer, const Offer& of
   out.end_object();
 }
 
-}  // namespace pb::ranking
+}  // namespace pb::search

@@ -1,10 +1,13 @@
 #pragma once
 
-#include "common/infra/json/writer.h"
 #include "common/domain/ranking/rank.h"
+#include "common/infra/json/writer.h"
 
 // Offers as the HTTP API and `check --json` show them.
-namespace pb::ranking {
+namespace pb::search {
+
+using ranking::Appraisal;
+using ranking::Entry;
 
 void write_entry(json::Writer& out, const Entry& entry, Currency currency, UtcTime time);
 
@@ -15,4 +18,4 @@ void write_listing(json::Writer& out, std::string_view retailer, const Offer& of
 // `total` per unit received, to four decimals more than the currency has. The entry must have a total.
 Money unit_price(const Entry& entry, Currency currency);
 
-}  // namespace pb::ranking
+}  // namespace pb::search

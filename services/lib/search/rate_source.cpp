@@ -1,12 +1,12 @@
 #include "services/lib/search/rate_source.h"
 
-#include "common/infra/runtime/files.h"
-#include "common/infra/base/text.h"
 #include "common/config/node.h"
+#include "common/infra/base/text.h"
 #include "common/infra/http/url.h"
+#include "common/infra/runtime/files.h"
 #include "common/infra/xml/xml.h"
 
-namespace pb::frontend {
+namespace pb::search {
 namespace {
 
 constexpr auto kFileCheckInterval = 1s;
@@ -113,4 +113,4 @@ void RateSource::write_metrics(MetricsPage& page) const {
   page.counter({"rate_refresh_failures_total", "Failed refreshes of the exchange rates."}, failures_);
 }
 
-}  // namespace pb::frontend
+}  // namespace pb::search

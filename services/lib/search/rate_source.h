@@ -3,13 +3,13 @@
 #include <memory>
 #include <mutex>
 
-#include "common/infra/base/result.h"
 #include "common/config/config.h"
-#include "common/infra/http/client.h"
 #include "common/domain/money/rates.h"
+#include "common/infra/base/result.h"
+#include "common/infra/http/client.h"
 #include "common/infra/runtime/metrics.h"
 
-namespace pb::frontend {
+namespace pb::search {
 
 // Reads the ECB's XML. Of several days, the latest counts.
 Result<Rates> read_ecb_rates(std::string_view text);
@@ -42,4 +42,4 @@ class RateSource final : public Lifecycle {
   std::uint64_t failures_ = 0;
 };
 
-}  // namespace pb::frontend
+}  // namespace pb::search

@@ -1,17 +1,16 @@
 #pragma once
 
-#include "common/infra/base/result.h"
 #include "common/config/config.h"
-#include "common/infra/http/message.h"
 #include "common/domain/offer/query.h"
-#include "common/domain/ranking/wish.h"
-#include "services/lib/search/roster.h"
+#include "common/domain/ranking/buyer_options.h"
+#include "common/infra/base/result.h"
+#include "services/lib/search/retailer_directory.h"
 
-namespace pb::frontend {
+namespace pb::search {
 
 struct SearchRequest {
   Query query;
-  ranking::Wish wish;
+  ranking::BuyerOptions buyer;
   // Sorted.
   std::vector<std::string> retailers;
   Millis deadline{0};
@@ -21,12 +20,4 @@ struct SearchRequest {
   bool as_csv = false;
 };
 
-struct BadParameter {
-  std::string name;
-  std::string detail;
-};
-
-Result<SearchRequest, BadParameter> read_search_request(const http::Pairs& parameters, const config::Search& settings,
-                                                        const Roster& roster);
-
-}  // namespace pb::frontend
+}  // namespace pb::search

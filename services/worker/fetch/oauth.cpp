@@ -27,9 +27,9 @@ ShopRequest token_request(const config::OAuthSettings& settings) {
 
 }  // namespace
 
-Task<SharedFetch<std::string>::Fresh> OAuthClient::fetch_token(Allowance& allowance) {
+Task<SharedFetch<std::string>::Fresh> OAuthClient::fetch_token(CallBudget& budget) {
   const ShopRequest request = token_request(settings_);
-  const http::Fetched reply = co_await shop_.fetch_once(request, allowance);
+  const http::Fetched reply = co_await shop_.fetch_once(request, budget);
   throw_if_throttled(reply);
   const auto document = json::parse(reply.body);
   const json::Value root = document ? document->root() : json::Value();
@@ -44,13 +44,13 @@ Task<SharedFetch<std::string>::Fresh> OAuthClient::fetch_token(Allowance& allowa
   co_return fresh;
 }
 
-Task<http::Fetched> OAuthClient::fetch(ShopRequest& request, Allowance& allowance) {
-  const SharedFetch<std::string>::Fetcher fetcher = [&] { return fetch_token(allowance); };
+Task<http::Fetched> OAuthClient::fetch(ShopRequest& request, CallBudget& budget) {
+  const SharedFetch<std::string>::Fetcher fetcher = [&] { return fetch_token(budget); };
   for (bool is_retry = false;; is_retry = true) {
     const std::string token = co_await token_.get(fetcher);
     ShopRequest attempt = request;
     attempt.fetch.headers.emplace_back("Authorization", "Bearer " + token);
-    http::Fetched reply = co_await shop_.fetch(attempt, allowance);
+    http::Fetched reply = co_await shop_.fetch(attempt, budget);
     if (reply.status != 401 || is_retry) {
       request.fetch.url = attempt.fetch.url;
       co_return reply;

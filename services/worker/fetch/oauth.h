@@ -12,12 +12,12 @@ class OAuthClient {
  public:
   OAuthClient(ShopClient& shop, const config::OAuthSettings& settings) : shop_(shop), settings_(settings) {}
 
-  Task<http::Fetched> fetch(ShopRequest& request, Allowance& allowance);
+  Task<http::Fetched> fetch(ShopRequest& request, CallBudget& budget);
   // To keep it out of messages.
   const std::string& token() const { return token_.last(); }
 
  private:
-  Task<SharedFetch<std::string>::Fresh> fetch_token(Allowance& allowance);
+  Task<SharedFetch<std::string>::Fresh> fetch_token(CallBudget& budget);
 
   ShopClient& shop_;
   const config::OAuthSettings& settings_;

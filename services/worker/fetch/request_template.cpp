@@ -1,10 +1,10 @@
 #include "services/worker/fetch/request_template.h"
 
+#include "common/domain/matching/matcher.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
 #include "common/infra/http/url.h"
 #include "common/infra/json/writer.h"
-#include "common/domain/matching/matcher.h"
 
 namespace pb::worker {
 namespace {
@@ -127,31 +127,31 @@ Syntax syntax_of(std::string_view content_type) {
 
 }  // namespace
 
-ShopQuestion::ShopQuestion(const config::RequestTemplate& request, const Query& query)
+ShopQuery::ShopQuery(const config::RequestTemplate& request, const Query& query)
     : request_(request),
       query_(query),
       gtin_(query.gtin.empty() ? matching::typed_gtin(query.q) : query.gtin),
       url_(gtin_.empty() || request.gtin_url.empty() ? request.url : request.gtin_url) {}
 
-bool ShopQuestion::uses(std::string_view placeholder) const {
+bool ShopQuery::uses(std::string_view placeholder) const {
   return contains(url_, placeholder) || contains(request_.body, placeholder) ||
          std::ranges::any_of(request_.headers,
                              [&](const auto& header) { return contains(header.second, placeholder); });
 }
 
-bool ShopQuestion::can_be_asked() const {
+bool ShopQuery::can_be_asked() const {
   if (uses("{query}") || (uses("{gtin}") && !gtin_.empty()) || (uses("{mpn}") && !query_.mpn.empty())) return true;
   return !uses("{gtin}") && !uses("{mpn}");
 }
 
-bool ShopQuestion::is_barcode_search(std::size_t offer_count) const {
+bool ShopQuery::is_barcode_search(std::size_t offer_count) const {
   if (gtin_.empty() || (uses("{query}") && query_.text() != gtin_) || (uses("{mpn}") && !query_.mpn.empty()))
     return false;
   // A search box that knows no barcodes may answer with anything, but hardly with one product.
   return uses("{gtin}") || (uses("{query}") && offer_count == 1);
 }
 
-http::Fetch ShopQuestion::fetch(std::size_t page, std::size_t page_size, std::size_t offset) const {
+http::Fetch ShopQuery::fetch(std::size_t page, std::size_t page_size, std::size_t offset) const {
   Filler filler(request_, {{"query", as_the_shop_wants(query_.text(), request_)},
                            {"gtin", gtin_},
                            {"mpn", query_.mpn},

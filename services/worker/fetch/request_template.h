@@ -3,15 +3,15 @@
 #include <cstddef>
 
 #include "common/config/retailer.h"
-#include "common/infra/http/client.h"
 #include "common/domain/offer/query.h"
+#include "common/infra/http/client.h"
 
 namespace pb::worker {
 
 // A retailer's request template, applied to one query. Both must outlive it.
-class ShopQuestion {
+class ShopQuery {
  public:
-  ShopQuestion(const config::RequestTemplate& request, const Query& query);
+  ShopQuery(const config::RequestTemplate& request, const Query& query);
 
   // False if the template takes only what the query lacks, such as a barcode.
   bool can_be_asked() const;

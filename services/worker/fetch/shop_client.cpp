@@ -23,9 +23,9 @@ std::optional<std::int64_t> seconds_to_rest(const http::Fetched& reply) {
 // The scheme and host as they are written: quicker than parsing, for a URL that every job uses.
 std::string written_origin(std::string_view url) { return std::string(url.substr(0, url.find_first_of("/?", 8))); }
 
-TimePoint permit_deadline(const ShopRequest& request, const Allowance& allowance, TimePoint now) {
-  if (!allowance.deadline) return now + kRefreshPermitWait;
-  return request.is_optional ? std::min(*allowance.deadline, now + kOptionalPermitWait) : *allowance.deadline;
+TimePoint permit_deadline(const ShopRequest& request, const CallBudget& budget, TimePoint now) {
+  if (!budget.deadline) return now + kRefreshPermitWait;
+  return request.is_optional ? std::min(*budget.deadline, now + kOptionalPermitWait) : *budget.deadline;
 }
 
 }  // namespace
@@ -64,24 +64,24 @@ void throw_throttled(const http::Fetched& reply) {
   throw SourceError(cat("the shop asks to slow down (HTTP ", reply.status, ')'), Status::kRateLimited, rest);
 }
 
-Task<http::Fetched> ShopClient::fetch(ShopRequest& request, Allowance& allowance) {
+Task<http::Fetched> ShopClient::fetch(ShopRequest& request, CallBudget& budget) {
   while (true) {
-    http::Fetched reply = co_await fetch_once(request, allowance);
+    http::Fetched reply = co_await fetch_once(request, budget);
     if (!follow_redirect(request, reply)) co_return reply;
   }
 }
 
-Task<http::Fetched> ShopClient::fetch_once(const ShopRequest& request, Allowance& allowance) {
+Task<http::Fetched> ShopClient::fetch_once(const ShopRequest& request, CallBudget& budget) {
   const TimePoint now = Clock::now();
-  if (allowance.ask_permit && now > std::exchange(allowance.granted_until, TimePoint::min())) {
+  if (budget.ask_permit && now > std::exchange(budget.granted_until, TimePoint::min())) {
     Pending<bool> permit;
-    allowance.ask_permit(permit_deadline(request, allowance, now), permit.callback());
+    budget.ask_permit(permit_deadline(request, budget, now), permit.callback());
     const bool granted = co_await permit.result();
     if (!granted) throw SourceError("its rate limit allows no further call in time", Status::kRateLimited);
   }
 
   http::Fetch fetch = request.fetch;
-  fetch.deadline = allowance.deadline.value_or(Clock::now() + retailer_.policy.timeout);
+  fetch.deadline = budget.deadline.value_or(Clock::now() + retailer_.policy.timeout);
   if (!request.reached_from.empty()) {
     const auto known = addresses_.find(written_origin(request.reached_from));
     const Trust trust =

@@ -6,7 +6,7 @@
 #include "common/config/retailer.h"
 #include "common/infra/http/client.h"
 #include "common/infra/runtime/task.h"
-#include "services/worker/fetch/allowance.h"
+#include "services/worker/fetch/call_budget.h"
 #include "services/worker/reading/source_error.h"
 
 namespace pb::worker {
@@ -42,8 +42,8 @@ class ShopClient {
   ShopClient(http::Client& client, const config::Retailer& retailer) : client_(client), retailer_(retailer) {}
 
   // Follows redirects, and leaves the request at the URL that answered.
-  Task<http::Fetched> fetch(ShopRequest& request, Allowance& allowance);
-  Task<http::Fetched> fetch_once(const ShopRequest& request, Allowance& allowance);
+  Task<http::Fetched> fetch(ShopRequest& request, CallBudget& budget);
+  Task<http::Fetched> fetch_once(const ShopRequest& request, CallBudget& budget);
 
  private:
   http::Client& client_;

@@ -5,9 +5,9 @@
 #include <numeric>
 #include <utility>
 
-#include "common/infra/base/limits.h"
 #include "common/domain/matching/comparison.h"
-#include "proto/shelf_codec.h"
+#include "common/infra/base/limits.h"
+#include "proto/reply_codec.h"
 #include "services/worker/index/shortlist.h"
 
 namespace pb::worker {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/domain/matching/matcher.h"
-#include "common/domain/offer/shelf.h"
+#include "common/domain/offer/retailer_reply.h"
 #include "services/worker/index/terms.h"
 
 namespace pb::worker {
@@ -22,8 +22,8 @@ class Catalogue {
   void seal();
 
   std::size_t size() const { return rows_.size(); }
-  // Fills in the shelf's offers, and whether there were more.
-  void search(const Query& query, Shelf& shelf) const;
+  // Fills in the reply's offers, and whether there were more.
+  void search(const Query& query, RetailerReply& reply) const;
 
  private:
   struct Row {

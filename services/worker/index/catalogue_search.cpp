@@ -12,12 +12,12 @@ namespace {
 using Rows = std::span<const std::uint32_t>;
 
 // How many rows of one sort are judged, and how many matches of it are enough.
-struct Allowance {
+struct RowLimit {
   std::size_t rows;
   std::size_t matches;
 };
-constexpr Allowance kLikelyWinners = {3000, kOffersPerReplyMax};
-constexpr Allowance kOthers = {kOffersPerReplyMax, kOffersPerReplyMax};
+constexpr RowLimit kLikelyWinners = {3000, kOffersPerReplyMax};
+constexpr RowLimit kOthers = {kOffersPerReplyMax, kOffersPerReplyMax};
 
 // For offers that have only some of the words.
 constexpr std::size_t kLooseRowsMax = 3000;
@@ -41,7 +41,7 @@ class Catalogue::Search {
   Search(const Catalogue& catalogue, const Query& query)
       : catalogue_(catalogue), query_(query), matcher_(catalogue.lexicon_, query) {}
 
-  void run(Shelf& shelf) {
+  void run(RetailerReply& reply) {
     const matching::Title& title = matcher_.query();
     if (!matcher_.gtin().empty()) take_rows_with_all({barcode_term(matcher_.gtin())});
     if (!title.mpn.empty()) take_rows_with_code(title.mpn);
@@ -51,8 +51,8 @@ class Catalogue::Search {
     const bool any_match =
         std::ranges::any_of(candidates_, [](const Candidate& each) { return each.match.is_same_product(); });
     if (!query_.q.empty() && (!any_match || matcher_.is_specific())) take_rows_with_some(terms_of(title));
-    shelf.truncated = shelf.truncated || truncated_;
-    shortlist(std::move(candidates_), shelf);
+    reply.truncated = reply.truncated || truncated_;
+    shortlist(std::move(candidates_), reply);
   }
 
  private:
@@ -73,23 +73,23 @@ class Catalogue::Search {
     candidates_.resize(candidates_.size() - misses.size() + std::min(misses.size(), kNearMissesMax));
   }
 
-  // Each sort of row has an allowance of its own, so that accessories or used offers cannot crowd out the winner.
+  // Each sort of row has a limit of its own, so that accessories or used offers cannot crowd out the winner.
   void take_rows_with_all(const TermList& terms) {
     std::vector<Rows> lists = rarest_first(terms);
     if (lists.empty()) return;
-    std::array<Allowance, 9> left{};
+    std::array<RowLimit, 9> left{};
     left.fill(kOthers);
     left.front() = kLikelyWinners;
     for (const std::uint32_t number : lists.front()) {
       if (!std::all_of(lists.begin() + 1, lists.end(), [&](Rows& rows) { return advance_to(rows, number); })) continue;
       const Row& row = catalogue_.rows_[number];
-      Allowance& allowance =
+      RowLimit& limit =
           left.at(row.can_be_bought ? static_cast<std::size_t>(row.condition) + (row.is_accessory ? 4 : 0) : 8);
-      if (allowance.rows == 0 || allowance.matches == 0) {
+      if (limit.rows == 0 || limit.matches == 0) {
         truncated_ = true;
       } else if (seen_.insert(number).second) {
-        --allowance.rows;
-        allowance.matches -=
+        --limit.rows;
+        limit.matches -=
             candidates_.emplace_back(judge(catalogue_.offer_at(number), matcher_)).match.is_same_product() ? 1U : 0U;
       }
     }
@@ -145,6 +145,6 @@ class Catalogue::Search {
   bool truncated_ = false;
 };
 
-void Catalogue::search(const Query& query, Shelf& shelf) const { Search(*this, query).run(shelf); }
+void Catalogue::search(const Query& query, RetailerReply& reply) const { Search(*this, query).run(reply); }
 
 }  // namespace pb::worker

@@ -4,9 +4,9 @@
 #include <map>
 #include <numeric>
 
-#include "common/infra/base/limits.h"
 #include "common/domain/matching/fingerprint.h"
 #include "common/domain/offer/gtin.h"
+#include "common/infra/base/limits.h"
 
 namespace pb::worker {
 namespace {
@@ -40,7 +40,7 @@ double rough_cost(const Offer& offer) {
   return each * static_cast<double>(offer.min_order) + shipping.value_or(0);
 }
 
-void shortlist(std::vector<Candidate> candidates, Shelf& shelf) {
+void shortlist(std::vector<Candidate> candidates, RetailerReply& reply) {
   struct Place {
     int tier;
     std::size_t turn;
@@ -67,11 +67,11 @@ void shortlist(std::vector<Candidate> candidates, Shelf& shelf) {
     for (Place& place : places) place.turn = turns[{place.tier, candidates[place.index].condition}]++;
     std::sort(places.begin(), places.end());
     places.resize(kOffersPerReplyMax);
-    shelf.truncated = true;
+    reply.truncated = true;
   }
-  shelf.offers.clear();
-  shelf.offers.reserve(places.size());
-  for (const Place& place : places) shelf.offers.push_back(std::move(candidates[place.index].offer));
+  reply.offers.clear();
+  reply.offers.reserve(places.size());
+  for (const Place& place : places) reply.offers.push_back(std::move(candidates[place.index].offer));
 }
 
 bool misuse_barcode(const Offer& a, const Offer& b, const matching::Lexicon& lexicon) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/domain/offer/gtin.h"
 #include "common/infra/base/hash.h"
 #include "common/infra/base/text.h"
-#include "common/domain/offer/gtin.h"
 
 namespace pb::worker {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "common/infra/json/json.h"
 #include "common/domain/money/price_text.h"
+#include "common/infra/json/json.h"
 #include "services/worker/page/outline.h"
 #include "services/worker/reading/record.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "common/infra/base/text.h"
 #include "common/domain/offer/vocabulary.h"
+#include "common/infra/base/text.h"
 #include "services/worker/page/visible.h"
 
 namespace pb::worker {

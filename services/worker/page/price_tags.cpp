@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "common/domain/money/currency_signs.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
-#include "common/domain/money/currency_signs.h"
 
 namespace pb::worker {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <map>
 
+#include "common/domain/money/decimal.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
-#include "common/domain/money/decimal.h"
 #include "services/worker/page/markup.h"
 
 namespace pb::worker {

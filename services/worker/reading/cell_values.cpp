@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "common/domain/money/numeral.h"
+#include "common/domain/offer/gtin.h"
+#include "common/domain/offer/vocabulary.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/time.h"
 #include "common/infra/base/unicode.h"
 #include "common/infra/http/url.h"
-#include "common/domain/money/numeral.h"
-#include "common/domain/offer/gtin.h"
-#include "common/domain/offer/vocabulary.h"
 
 namespace pb::worker {
 namespace {

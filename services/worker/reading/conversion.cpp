@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "common/domain/money/currency_signs.h"
+#include "common/domain/offer/vocabulary.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
-#include "common/domain/money/currency_signs.h"
-#include "common/domain/offer/vocabulary.h"
 #include "services/worker/reading/cell_values.h"
 
 namespace pb::worker {

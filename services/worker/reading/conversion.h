@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "common/infra/base/result.h"
 #include "common/domain/money/price_text.h"
 #include "common/domain/offer/offer.h"
+#include "common/infra/base/result.h"
 #include "services/worker/reading/record.h"
 
 namespace pb::worker {

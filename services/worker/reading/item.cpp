@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/infra/base/text.h"
 #include "common/domain/money/decimal.h"
 #include "common/domain/offer/vocabulary.h"
+#include "common/infra/base/text.h"
 
 namespace pb::worker {
 namespace {

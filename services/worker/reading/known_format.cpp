@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "common/config/node.h"
+#include "common/config/setting.h"
 #include "common/infra/base/embedded_file.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
-#include "common/config/node.h"
-#include "common/config/setting.h"
 
 namespace pb {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/infra/base/hash.h"
 #include "common/domain/offer/vocabulary.h"
+#include "common/infra/base/hash.h"
 #include "services/worker/reading/source_error.h"
 
 namespace pb::worker {

@@ -4,9 +4,9 @@
 #include <stdexcept>
 #include <string>
 
+#include "common/domain/offer/status.h"
 #include "common/infra/base/result.h"
 #include "common/infra/base/time.h"
-#include "common/domain/offer/status.h"
 
 namespace pb::worker {
 

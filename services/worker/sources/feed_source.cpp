@@ -2,9 +2,9 @@
 
 #include <cstdio>
 
-#include "common/infra/runtime/files.h"
 #include "common/infra/base/text.h"
 #include "common/infra/http/url.h"
+#include "common/infra/runtime/files.h"
 #include "services/worker/feed/feed.h"
 #include "services/worker/fetch/shop_client.h"
 #include "services/worker/sources/kinds.h"
@@ -38,13 +38,13 @@ UtcTime modified_at(const std::string& path) {
 
 class FeedSource final : public Source {
  public:
-  FeedSource(const config::Retailer& retailer, Environment& environment)
+  FeedSource(const config::Retailer& retailer, SourceRuntime& runtime)
       : retailer_(retailer),
         settings_(std::get<config::FeedSettings>(retailer.source)),
-        environment_(environment),
-        shop_(environment.client(), retailer) {}
+        runtime_(runtime),
+        shop_(runtime.client(), retailer) {}
 
-  Task<Reading> read(Call& call) override {
+  Task<SourceReport> read(SourceRequest& call) override {
     if (!call.sample_path.empty()) return read_local(call.sample_path, call);
     return http::is_web_url(settings_.source) ? download(call) : read_local(settings_.source, call);
   }
@@ -57,9 +57,9 @@ class FeedSource final : public Source {
   }
 
  private:
-  Task<Reading> read_local(const std::string& path, Call& call) {
+  Task<SourceReport> read_local(const std::string& path, SourceRequest& call) {
     version_read_ = file_version(path);
-    Reading reading{.observed_at = modified_at(path), .version = version_read_};
+    SourceReport reading{.observed_at = modified_at(path), .version = version_read_};
     reading.unchanged = !reading.version.empty() && reading.version == call.known_version;
     if (!reading.unchanged) reading.notes = co_await parse(path, call);
     co_return reading;
@@ -74,13 +74,14 @@ class FeedSource final : public Source {
     return request;
   }
 
-  Task<Reading> download(Call& call) {
+  Task<SourceReport> download(SourceRequest& call) {
     Download file;
     ShopRequest request = conditional_request(call.known_version);
     request.fetch.sink = [&](std::string_view piece) { return file.write(piece); };
-    const http::Fetched reply = co_await shop_.fetch(request, call.allowance);
+    const http::Fetched reply = co_await shop_.fetch(request, call.budget);
     throw_if_throttled(reply);
-    Reading reading{.version = call.known_version, .unchanged = reply.status == 304 && !call.known_version.empty()};
+    SourceReport reading{.version = call.known_version,
+                         .unchanged = reply.status == 304 && !call.known_version.empty()};
     if (reading.unchanged) co_return reading;
     if (reply.status != 200) throw SourceError(cat("the download failed with HTTP ", reply.status));
     reading.version = cat(reply.header("ETag"), '\n', reply.header("Last-Modified"));
@@ -89,21 +90,21 @@ class FeedSource final : public Source {
     co_return reading;
   }
 
-  Task<Notes> parse(const std::string& path, Call& call) {
+  Task<Notes> parse(const std::string& path, SourceRequest& call) {
     Notes notes;
-    const Environment::Work work = [&](const Environment::Cancelled& cancelled) {
+    const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& cancelled) {
       notes = read_feed(path, retailer_, [&](Offer offer) {
         if (cancelled) throw SourceError("the worker is stopping");
         call.sink(std::move(offer));
       });
     };
-    co_await environment_.run_blocking(work);
+    co_await runtime_.run_blocking(work);
     co_return notes;
   }
 
   const config::Retailer& retailer_;
   const config::FeedSettings& settings_;
-  Environment& environment_;
+  SourceRuntime& runtime_;
   ShopClient shop_;
   std::string version_seen_;
   std::string version_read_;
@@ -111,8 +112,8 @@ class FeedSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> make_feed_source(const config::Retailer& retailer, Environment& environment) {
-  return std::make_unique<FeedSource>(retailer, environment);
+std::unique_ptr<Source> make_feed_source(const config::Retailer& retailer, SourceRuntime& runtime) {
+  return std::make_unique<FeedSource>(retailer, runtime);
 }
 
 }  // namespace pb::worker

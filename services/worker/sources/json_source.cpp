@@ -14,20 +14,21 @@ constexpr std::size_t kInlineBytesMax = 256 * kKiB;
 
 class JsonSource final : public Source {
  public:
-  JsonSource(const config::Retailer& retailer, Environment& environment)
+  JsonSource(const config::Retailer& retailer, SourceRuntime& runtime)
       : retailer_(retailer),
         settings_(std::get<config::JsonSettings>(retailer.source)),
-        environment_(environment),
-        shop_(environment.client(), retailer),
+        runtime_(runtime),
+        shop_(runtime.client(), retailer),
         tree_(retailer) {
     if (settings_.oauth) oauth_.emplace(shop_, *settings_.oauth);
   }
 
-  Task<Reading> read(Call& call) override {
-    const ShopQuestion question(settings_.request, call.query);
-    if (call.sample_path.empty() && !question.can_be_asked()) co_return Reading{.remark = std::string(kCannotBeAsked)};
+  Task<SourceReport> read(SourceRequest& call) override {
+    const ShopQuery question(settings_.request, call.query);
+    if (call.sample_path.empty() && !question.can_be_asked())
+      co_return SourceReport{.remark = std::string(kCannotBeAsked)};
     try {
-      Reading reading = co_await read_pages(question, call);
+      SourceReport reading = co_await read_pages(question, call);
       reading.found_by_gtin = question.is_barcode_search(reading.notes.offer_count);
       reading.remark = without_token(std::move(reading.remark));
       co_return reading;
@@ -41,12 +42,12 @@ class JsonSource final : public Source {
     return oauth_ ? redact(std::move(text), {&oauth_->token(), 1}) : text;
   }
 
-  Task<Reading> read_pages(const ShopQuestion& question, Call& call) {
+  Task<SourceReport> read_pages(const ShopQuery& question, SourceRequest& call) {
     const config::Paging& paging = settings_.paging;
     ShopRequest request{.fetch = question.fetch(0, paging.page_size)};
     // Without its query, which may hold a key.
     JsonPages pages(retailer_, request.fetch.url.substr(0, request.fetch.url.find('?')), call.sink);
-    Reading reading;
+    SourceReport reading;
     std::size_t item_count = 0;
     for (std::size_t number = 1;; ++number) {
       JsonPages::Page page;
@@ -71,7 +72,7 @@ class JsonSource final : public Source {
     co_return reading;
   }
 
-  bool has_more(const JsonPages::Page& page, std::size_t item_count, const ShopQuestion& question) const {
+  bool has_more(const JsonPages::Page& page, std::size_t item_count, const ShopQuery& question) const {
     const config::Paging& paging = settings_.paging;
     if (!page.has_news) return false;
     if (!paging.next.empty()) return !page.next_url.empty();
@@ -79,7 +80,7 @@ class JsonSource final : public Source {
     return paging.page_size > 0 ? page.item_count >= paging.page_size : paging.max_pages > 1 && question.counts_pages();
   }
 
-  std::optional<ShopRequest> next_request(const ShopQuestion& question, const JsonPages::Page& last,
+  std::optional<ShopRequest> next_request(const ShopQuery& question, const JsonPages::Page& last,
                                           const std::string& last_url, std::size_t pages_read,
                                           std::size_t item_count) const {
     ShopRequest request{.fetch = question.fetch(pages_read, settings_.paging.page_size, item_count),
@@ -91,29 +92,29 @@ class JsonSource final : public Source {
     return request;
   }
 
-  Task<JsonPages::Page> read_page(ShopRequest& request, JsonPages& pages, Call& call) {
+  Task<JsonPages::Page> read_page(ShopRequest& request, JsonPages& pages, SourceRequest& call) {
     http::Fetched reply;
     if (!call.sample_path.empty()) {
       reply = sample_reply(call);
     } else if (oauth_) {
-      reply = co_await oauth_->fetch(request, call.allowance);
+      reply = co_await oauth_->fetch(request, call.budget);
     } else {
-      reply = co_await shop_.fetch(request, call.allowance);
+      reply = co_await shop_.fetch(request, call.budget);
     }
     if (reply.body.size() <= kInlineBytesMax && !call.wants_mapping) co_return pages.add(reply, tree_);
     JsonPages::Page page;
-    const Environment::Work work = [&](const Environment::Cancelled& /*cancelled*/) {
+    const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
       TreeReader tree(retailer_);
       page = pages.add(reply, tree);
       if (page.item_count > 0) pages.notes().mapping = tree.description();
     };
-    co_await environment_.run_blocking(work);
+    co_await runtime_.run_blocking(work);
     co_return page;
   }
 
   const config::Retailer& retailer_;
   const config::JsonSettings& settings_;
-  Environment& environment_;
+  SourceRuntime& runtime_;
   ShopClient shop_;
   std::optional<OAuthClient> oauth_;
   // For the loop's use. It remembers the shapes of earlier replies.
@@ -122,8 +123,8 @@ class JsonSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> make_json_source(const config::Retailer& retailer, Environment& environment) {
-  return std::make_unique<JsonSource>(retailer, environment);
+std::unique_ptr<Source> make_json_source(const config::Retailer& retailer, SourceRuntime& runtime) {
+  return std::make_unique<JsonSource>(retailer, runtime);
 }
 
 }  // namespace pb::worker

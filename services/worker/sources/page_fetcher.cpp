@@ -2,10 +2,10 @@
 
 #include <unicode/unistr.h>
 
+#include "common/domain/offer/vocabulary.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
 #include "common/infra/http/url.h"
-#include "common/domain/offer/vocabulary.h"
 
 namespace pb::worker {
 namespace {
@@ -42,32 +42,32 @@ void throw_unless_success(const http::Fetched& reply, std::string_view html) {
 
 }  // namespace
 
-PageFetcher::PageFetcher(const config::Retailer& retailer, Environment& environment)
+PageFetcher::PageFetcher(const config::Retailer& retailer, SourceRuntime& runtime)
     : retailer_(retailer),
       settings_(std::get<config::HtmlSettings>(retailer.source)),
-      environment_(environment),
-      shop_(environment.client(), retailer) {}
+      runtime_(runtime),
+      shop_(runtime.client(), retailer) {}
 
-Task<PageContent> PageFetcher::read(ShopRequest& request, Call& call, bool must_be_product) {
+Task<PageContent> PageFetcher::read(ShopRequest& request, SourceRequest& call, bool must_be_product) {
   http::Fetched reply;
   if (call.sample_path.empty()) {
-    reply = co_await fetch(request, call.allowance);
+    reply = co_await fetch(request, call.budget);
   } else {
     reply = sample_reply(call);
   }
   PageContent content;
-  const Environment::Work work = [&](const Environment::Cancelled& /*cancelled*/) {
+  const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
     const std::string html = text_of(reply, retailer_.encoding);
     throw_unless_success(reply, html);
     content =
         read_page(html, {retailer_, request.fetch.url, must_be_product ? "" : call.query.text(), must_be_product});
   };
-  co_await environment_.run_blocking(work);
+  co_await runtime_.run_blocking(work);
   co_return content;
 }
 
-Task<http::Fetched> PageFetcher::fetch(ShopRequest& request, Allowance& allowance) {
-  const Rules::Fetcher fetcher = [&] { return fetch_robots(request, allowance); };
+Task<http::Fetched> PageFetcher::fetch(ShopRequest& request, CallBudget& budget) {
+  const Rules::Fetcher fetcher = [&] { return fetch_robots(request, budget); };
   while (true) {
     if (settings_.obey_robots) {
       if (robots_.size() >= kOriginsKeptMax) robots_.clear();
@@ -77,16 +77,16 @@ Task<http::Fetched> PageFetcher::fetch(ShopRequest& request, Allowance& allowanc
       if (!robots->allows(http::path_and_query_of(request.fetch.url)))
         throw SourceError("its robots.txt forbids this page", Status::kBlocked);
     }
-    http::Fetched reply = co_await shop_.fetch_once(request, allowance);
+    http::Fetched reply = co_await shop_.fetch_once(request, budget);
     if (!follow_redirect(request, reply)) co_return reply;
   }
 }
 
-Task<PageFetcher::Rules::Fresh> PageFetcher::fetch_robots(const ShopRequest& page, Allowance& allowance) {
+Task<PageFetcher::Rules::Fresh> PageFetcher::fetch_robots(const ShopRequest& page, CallBudget& budget) {
   ShopRequest request{.fetch = {.url = http::resolve_url(page.fetch.url, "/robots.txt").value_or("")},
                       .reached_from = page.reached_from,
                       .is_optional = page.is_optional};
-  const http::Fetched reply = co_await shop_.fetch(request, allowance);
+  const http::Fetched reply = co_await shop_.fetch(request, budget);
   throw_if_throttled(reply);
   if (reply.status >= 500)
     throw SourceError(cat("its robots.txt answers HTTP ", reply.status, ", which forbids every page"),

@@ -20,20 +20,20 @@ struct PageGone : SourceError {
 // Fetches and reads one retailer's web pages, where its robots.txt allows that.
 class PageFetcher {
  public:
-  PageFetcher(const config::Retailer& retailer, Environment& environment);
+  PageFetcher(const config::Retailer& retailer, SourceRuntime& runtime);
 
   // Throws SourceError. The request is left at the URL that answered.
-  Task<PageContent> read(ShopRequest& request, Call& call, bool must_be_product);
+  Task<PageContent> read(ShopRequest& request, SourceRequest& call, bool must_be_product);
 
  private:
   using Rules = SharedFetch<std::shared_ptr<const Robots>>;
 
-  Task<http::Fetched> fetch(ShopRequest& request, Allowance& allowance);
-  Task<Rules::Fresh> fetch_robots(const ShopRequest& page, Allowance& allowance);
+  Task<http::Fetched> fetch(ShopRequest& request, CallBudget& budget);
+  Task<Rules::Fresh> fetch_robots(const ShopRequest& page, CallBudget& budget);
 
   const config::Retailer& retailer_;
   const config::HtmlSettings& settings_;
-  Environment& environment_;
+  SourceRuntime& runtime_;
   ShopClient shop_;
   // By origin.
   std::map<std::string, std::shared_ptr<Rules>> robots_;

@@ -32,14 +32,14 @@ void apply_settings(const config::ProductPage& page, PageContent& content) {
 // Reads a list of product pages one after another. A page that fails keeps what it last showed, as stale.
 class ProductPagesSource final : public Source {
  public:
-  ProductPagesSource(const config::Retailer& retailer, Environment& environment)
+  ProductPagesSource(const config::Retailer& retailer, SourceRuntime& runtime)
       : retailer_(retailer),
         settings_(std::get<config::HtmlSettings>(retailer.source)),
-        fetcher_(retailer, environment),
+        fetcher_(retailer, runtime),
         copies_(settings_.pages.size()) {}
 
-  Task<Reading> read(Call& call) override {
-    Reading reading;
+  Task<SourceReport> read(SourceRequest& call) override {
+    SourceReport reading;
     const std::size_t count = call.sample_path.empty() ? copies_.size() : 1;
     std::size_t failures = 0;
     for (std::size_t i = 0; i < count; ++i) {
@@ -71,14 +71,14 @@ class ProductPagesSource final : public Source {
     std::optional<SourceError> error;
   };
 
-  Task<PageContent> read_one(const config::ProductPage& page, Call& call) {
+  Task<PageContent> read_one(const config::ProductPage& page, SourceRequest& call) {
     ShopRequest request{.fetch = {.url = page.url, .headers = settings_.request.headers}};
     PageContent content = co_await fetcher_.read(request, call, true);
     apply_settings(page, content);
     co_return content;
   }
 
-  void deliver(const OfferSink& sink, Reading& reading) const {
+  void deliver(const OfferSink& sink, SourceReport& reading) const {
     std::unordered_map<std::string, UtcTime> stale_urls;
     OfferReader offers(retailer_, "", [&](Offer offer) {
       if (const auto stale = stale_urls.find(offer.url); stale != stale_urls.end()) offer.stale_since = stale->second;
@@ -106,8 +106,8 @@ class ProductPagesSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> make_product_pages_source(const config::Retailer& retailer, Environment& environment) {
-  return std::make_unique<ProductPagesSource>(retailer, environment);
+std::unique_ptr<Source> make_product_pages_source(const config::Retailer& retailer, SourceRuntime& runtime) {
+  return std::make_unique<ProductPagesSource>(retailer, runtime);
 }
 
 }  // namespace pb::worker

@@ -8,14 +8,13 @@ namespace {
 // Reads a shop's search page, and the product pages behind the results that show no price.
 class SearchPageSource final : public Source {
  public:
-  SearchPageSource(const config::Retailer& retailer, Environment& environment)
-      : retailer_(retailer),
-        settings_(std::get<config::HtmlSettings>(retailer.source)),
-        pages_(retailer, environment) {}
+  SearchPageSource(const config::Retailer& retailer, SourceRuntime& runtime)
+      : retailer_(retailer), settings_(std::get<config::HtmlSettings>(retailer.source)), pages_(retailer, runtime) {}
 
-  Task<Reading> read(Call& call) override {
-    const ShopQuestion question(settings_.request, call.query);
-    if (call.sample_path.empty() && !question.can_be_asked()) co_return Reading{.remark = std::string(kCannotBeAsked)};
+  Task<SourceReport> read(SourceRequest& call) override {
+    const ShopQuery question(settings_.request, call.query);
+    if (call.sample_path.empty() && !question.can_be_asked())
+      co_return SourceReport{.remark = std::string(kCannotBeAsked)};
     const http::Fetch search = question.fetch();
     ShopRequest request{.fetch = search};
     PageContent list = co_await pages_.read(request, call, false);
@@ -34,7 +33,7 @@ class SearchPageSource final : public Source {
     }
     if (!visits.all.empty()) co_await visits.ended.result();
 
-    Reading reading = collect(std::move(list), visits.all, request.fetch.url, call);
+    SourceReport reading = collect(std::move(list), visits.all, request.fetch.url, call);
     reading.found_by_gtin = question.is_barcode_search(reading.notes.offer_count);
     co_return reading;
   }
@@ -51,7 +50,7 @@ class SearchPageSource final : public Source {
     Pending<bool> ended;
   };
 
-  Detached visit(Visit& link, Visits& visits, Call& call) {
+  Detached visit(Visit& link, Visits& visits, SourceRequest& call) {
     try {
       link.content = co_await pages_.read(link.request, call, true);
     } catch (const SourceError& error) {
@@ -62,8 +61,9 @@ class SearchPageSource final : public Source {
     if (--visits.open == 0) visits.ended.callback()(true);
   }
 
-  Reading collect(PageContent list, std::vector<Visit>& visits, const std::string& url, const Call& call) const {
-    Reading reading{.truncated = list.links.size() > visits.size()};
+  SourceReport collect(PageContent list, std::vector<Visit>& visits, const std::string& url,
+                       const SourceRequest& call) const {
+    SourceReport reading{.truncated = list.links.size() > visits.size()};
     if (reading.truncated) reading.remark = cat(list.links.size() - visits.size(), " result links were not followed");
     OfferReader offers(retailer_, url, call.sink);
     add_page(std::move(list), "the page", offers);
@@ -87,8 +87,8 @@ class SearchPageSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> make_search_page_source(const config::Retailer& retailer, Environment& environment) {
-  return std::make_unique<SearchPageSource>(retailer, environment);
+std::unique_ptr<Source> make_search_page_source(const config::Retailer& retailer, SourceRuntime& runtime) {
+  return std::make_unique<SearchPageSource>(retailer, runtime);
 }
 
 }  // namespace pb::worker

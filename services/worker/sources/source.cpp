@@ -5,15 +5,15 @@
 
 namespace pb::worker {
 
-std::unique_ptr<Source> make_source(const config::Retailer& retailer, Environment& environment) {
-  if (std::holds_alternative<config::FeedSettings>(retailer.source)) return make_feed_source(retailer, environment);
-  if (std::holds_alternative<config::JsonSettings>(retailer.source)) return make_json_source(retailer, environment);
-  if (std::holds_alternative<config::SqlSettings>(retailer.source)) return make_sql_source(retailer, environment);
-  return retailer.is_catalogue() ? make_product_pages_source(retailer, environment)
-                                 : make_search_page_source(retailer, environment);
+std::unique_ptr<Source> make_source(const config::Retailer& retailer, SourceRuntime& runtime) {
+  if (std::holds_alternative<config::FeedSettings>(retailer.source)) return make_feed_source(retailer, runtime);
+  if (std::holds_alternative<config::JsonSettings>(retailer.source)) return make_json_source(retailer, runtime);
+  if (std::holds_alternative<config::SqlSettings>(retailer.source)) return make_sql_source(retailer, runtime);
+  return retailer.is_catalogue() ? make_product_pages_source(retailer, runtime)
+                                 : make_search_page_source(retailer, runtime);
 }
 
-http::Fetched sample_reply(const Call& call) {
+http::Fetched sample_reply(const SourceRequest& call) {
   return {.outcome = http::Fetched::Outcome::kAnswered,
           .status = 200,
           .body = or_throw(read_file(call.sample_path, kReplyBytesMax))};

@@ -5,18 +5,18 @@
 #include <string>
 
 #include "common/domain/offer/query.h"
-#include "services/worker/fetch/allowance.h"
+#include "services/worker/fetch/call_budget.h"
 #include "services/worker/reading/offer_reader.h"
 #include "services/worker/reading/source_error.h"
-#include "services/worker/sources/environment.h"
+#include "services/worker/sources/source_runtime.h"
 
 namespace pb::worker {
 
 // One request to a source.
-struct Call {
+struct SourceRequest {
   // A catalogue lists everything, whatever the query.
   Query query;
-  Allowance allowance;
+  CallBudget budget;
   // It may be called on a thread of the pool, but never on two at once.
   OfferSink sink;
   // Of the copy that the caller already has.
@@ -28,7 +28,7 @@ struct Call {
 };
 
 // What a call gave, besides its offers.
-struct Reading {
+struct SourceReport {
   Notes notes;
   UtcTime observed_at = utc_now();
   std::string version;
@@ -48,7 +48,7 @@ struct Reading {
   }
 };
 
-// A retailer's offers, on request. It runs on the environment's loop, and may have many calls under way.
+// A retailer's offers, on request. It runs on the runtime's loop, and may have many calls under way.
 class Source {
  public:
   Source() = default;
@@ -57,15 +57,15 @@ class Source {
   virtual ~Source() = default;
 
   // Throws SourceError.
-  virtual Task<Reading> read(Call& call) = 0;
+  virtual Task<SourceReport> read(SourceRequest& call) = 0;
   // Asked twice a second of a catalogue: whether to read it ahead of its next refresh.
   virtual bool has_changed() { return false; }
 };
 
-// The retailer and the environment must outlive the source.
-std::unique_ptr<Source> make_source(const config::Retailer& retailer, Environment& environment);
+// The retailer and the runtime must outlive the source.
+std::unique_ptr<Source> make_source(const config::Retailer& retailer, SourceRuntime& runtime);
 
 // The sample of a call, as a reply.
-http::Fetched sample_reply(const Call& call);
+http::Fetched sample_reply(const SourceRequest& call);
 
 }  // namespace pb::worker

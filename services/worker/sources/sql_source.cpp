@@ -6,22 +6,22 @@ namespace {
 
 class SqlSource final : public Source {
  public:
-  SqlSource(const config::Retailer& retailer, Environment& environment)
-      : retailer_(retailer), settings_(std::get<config::SqlSettings>(retailer.source)), environment_(environment) {}
+  SqlSource(const config::Retailer& retailer, SourceRuntime& runtime)
+      : retailer_(retailer), settings_(std::get<config::SqlSettings>(retailer.source)), runtime_(runtime) {}
 
-  Task<Reading> read(Call& call) override {
-    const TimePoint deadline = call.allowance.deadline.value_or(Clock::now() + retailer_.policy.timeout);
-    Reading reading;
-    const Environment::Work work = [&](const Environment::Cancelled& cancelled) {
+  Task<SourceReport> read(SourceRequest& call) override {
+    const TimePoint deadline = call.budget.deadline.value_or(Clock::now() + retailer_.policy.timeout);
+    SourceReport reading;
+    const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& cancelled) {
       reading = run(call, deadline, cancelled);
     };
-    co_await environment_.run_blocking(work, deadline);
+    co_await runtime_.run_blocking(work, deadline);
     co_return reading;
   }
 
  private:
-  Reading run(const Call& call, TimePoint deadline, const Environment::Cancelled& cancelled) {
-    Reading reading;
+  SourceReport run(const SourceRequest& call, TimePoint deadline, const SourceRuntime::Cancelled& cancelled) {
+    SourceReport reading;
     OfferReader offers(retailer_, "", call.sink);
     offers.notes().format = "SQL";
     TableReader table(offers, "row");
@@ -31,7 +31,7 @@ class SqlSource final : public Source {
       if (!reading.truncated) table.add(row);
       return table.has_header() && !reading.truncated;
     };
-    environment_.datasource(settings_.datasource).run({settings_.statement, call.query, deadline, cancelled, take});
+    runtime_.datasource(settings_.datasource).run({settings_.statement, call.query, deadline, cancelled, take});
     table.finish();
     reading.notes = offers.finish();
     return reading;
@@ -39,13 +39,13 @@ class SqlSource final : public Source {
 
   const config::Retailer& retailer_;
   const config::SqlSettings& settings_;
-  Environment& environment_;
+  SourceRuntime& runtime_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> make_sql_source(const config::Retailer& retailer, Environment& environment) {
-  return std::make_unique<SqlSource>(retailer, environment);
+std::unique_ptr<Source> make_sql_source(const config::Retailer& retailer, SourceRuntime& runtime) {
+  return std::make_unique<SqlSource>(retailer, runtime);
 }
 
 }  // namespace pb::worker

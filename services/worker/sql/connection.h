@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "common/infra/base/time.h"
 #include "common/domain/offer/query.h"
+#include "common/infra/base/time.h"
 #include "services/worker/reading/table_reader.h"
 
 namespace pb::worker {

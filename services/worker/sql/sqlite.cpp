@@ -1,7 +1,7 @@
 #include <sqlite3.h>
 
-#include "common/infra/runtime/files.h"
 #include "common/infra/base/handle.h"
+#include "common/infra/runtime/files.h"
 #include "services/worker/reading/source_error.h"
 #include "services/worker/sql/connection.h"
 

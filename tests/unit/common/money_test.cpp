@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
-#include "common/infra/base/text.h"
 #include "common/domain/money/price_text.h"
 #include "common/domain/money/rates.h"
+#include "common/infra/base/text.h"
 #include "tests/unit/support/offers.h"
 
 namespace pb {

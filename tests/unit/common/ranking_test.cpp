@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "common/infra/base/text.h"
 #include "common/domain/ranking/rank.h"
+#include "common/infra/base/text.h"
 #include "tests/unit/support/offers.h"
 
 namespace pb::ranking {
@@ -56,12 +56,12 @@ TEST(Costing, FindsWhatBruteForceFinds) {
   for (int round = 0; round < 5; ++round) EXPECT_TRUE(rc::check(property));
 }
 
-using Shelves = std::vector<std::pair<std::string, Shelf>>;
+using Replies = std::vector<std::pair<std::string, RetailerReply>>;
 
-std::vector<std::string> ranked(const Shelves& shelves) {
+std::vector<std::string> ranked(const Replies& replies) {
   const matching::Matcher matcher(lexicon(), {"lark"});
   std::vector<std::vector<Appraisal>> appraisals;
-  for (const auto& [name, shelf] : shelves) appraisals.push_back(appraise(name, shelf, matcher, {}, {}));
+  for (const auto& [name, reply] : replies) appraisals.push_back(appraise(name, reply, matcher, {}, {}));
   const Ranking ranking = rank(appraisals, {}, {}, matcher.is_specific());
   std::vector<std::string> lines;
   for (const auto* list : {&ranking.offers, &ranking.others}) {
@@ -75,9 +75,9 @@ std::vector<std::string> ranked(const Shelves& shelves) {
 
 TEST(Ranking, DoesNotDependOnTheOrderOfReplies) {
   EXPECT_TRUE(rc::check([] {
-    Shelves shelves;
+    Replies replies;
     for (const char* name : {"a", "b", "c", "d", "e"}) {
-      Shelf& shelf = shelves.emplace_back(name, Shelf{}).second;
+      RetailerReply& reply = replies.emplace_back(name, RetailerReply{}).second;
       for (std::int64_t id = between(0, 7); id > 0; --id) {
         Offer offer = offer_of(*rc::gen::element<std::string>("Lark Q5", "Lark Q5 Headphones", "Lark Q6",
                                                               "Case for Lark Q5", "Lark Q5 used"),
@@ -85,21 +85,21 @@ TEST(Ranking, DoesNotDependOnTheOrderOfReplies) {
         offer.id = cat(id);
         offer.availability =
             *rc::gen::element(Availability::kInStock, Availability::kUnknown, Availability::kOutOfStock);
-        shelf.offers.push_back(offer);
+        reply.offers.push_back(offer);
       }
     }
-    const auto before = ranked(shelves);
+    const auto before = ranked(replies);
     std::mt19937 random(static_cast<unsigned>(between(0, 9999)));
-    std::ranges::shuffle(shelves, random);
-    for (auto& [name, shelf] : shelves) std::ranges::shuffle(shelf.offers, random);
-    RC_ASSERT(ranked(shelves) == before);
+    std::ranges::shuffle(replies, random);
+    for (auto& [name, reply] : replies) std::ranges::shuffle(reply.offers, random);
+    RC_ASSERT(ranked(replies) == before);
   }));
 }
 
 TEST(Ranking, GroupsOneProductAcrossRetailers) {
-  const Shelves shelves = {{"a", {{offer_of("Lark Q5 Headphones", "40"), offer_of("Lark Q6 Headphones", "60")}}},
+  const Replies replies = {{"a", {{offer_of("Lark Q5 Headphones", "40"), offer_of("Lark Q6 Headphones", "60")}}},
                            {"b", {{offer_of("LARK Q5 headphones", "41")}}}};
-  EXPECT_EQ(ranked(shelves), (std::vector<std::string>{"a/Lark Q5 Headphones p1 ok", "b/LARK Q5 headphones p1 ok",
+  EXPECT_EQ(ranked(replies), (std::vector<std::string>{"a/Lark Q5 Headphones p1 ok", "b/LARK Q5 headphones p1 ok",
                                                        "a/Lark Q6 Headphones p2 ok"}));
 }
 

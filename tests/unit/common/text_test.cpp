@@ -1,13 +1,13 @@
 #include <gtest/gtest.h>
 
+#include "common/domain/offer/gtin.h"
+#include "common/domain/offer/vocabulary.h"
 #include "common/infra/base/time.h"
 #include "common/infra/base/unicode.h"
 #include "common/infra/http/address.h"
 #include "common/infra/http/url.h"
 #include "common/infra/json/json.h"
 #include "common/infra/json/writer.h"
-#include "common/domain/offer/gtin.h"
-#include "common/domain/offer/vocabulary.h"
 
 namespace pb {
 namespace {

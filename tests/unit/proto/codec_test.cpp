@@ -13,7 +13,7 @@ namespace {
 TEST(Codec, EveryMessageSurvivesTheWire) {
   const Query query{"mug \"é\"", "036000291452", "M-1", "Pike"};
   const std::vector<Message> messages = {
-      Watch{},
+      Subscribe{},
       Welcome{},
       Goodbye{},
       Request{"s", "a", query, 300ms, 5s},
@@ -70,22 +70,22 @@ TEST(ShelfCodec, KeepsEveryField) {
                     true,
                     true,
                     time};
-  const Shelf shelf{{offer}, {kEuro, dec("5"), dec("19"), dec("4"), dec("50"), dec("25"), {"DE"}}, time, true, true,
-                    true};
-  EXPECT_EQ(*decode_shelf(encode_shelf(shelf), {}), shelf);
+  const RetailerReply reply{
+      {offer}, {kEuro, dec("5"), dec("19"), dec("4"), dec("50"), dec("25"), {"DE"}}, time, true, true, true};
+  EXPECT_EQ(*decode_reply(encode_reply(reply), {}), reply);
 }
 
 TEST(ShelfCodec, BoundsTheOffersOfAReply) {
-  const auto shelf = decode_shelf(encode_shelf({std::vector(kOffersPerReplyMax + 1, offer_of("Mug"))}), {});
-  EXPECT_EQ(shelf->offers.size(), kOffersPerReplyMax);
-  EXPECT_TRUE(shelf->truncated);
+  const auto reply = decode_reply(encode_reply({std::vector(kOffersPerReplyMax + 1, offer_of("Mug"))}), {});
+  EXPECT_EQ(reply->offers.size(), kOffersPerReplyMax);
+  EXPECT_TRUE(reply->truncated);
   const std::vector<std::string> too_many(kOffersPerReplyMax + 1, R"({"title":"Mug","currency":"EUR","price":"1"})");
-  EXPECT_FALSE(decode_shelf(cat(R"({"offers":[)", join(too_many, ","), "]}"), {}));
+  EXPECT_FALSE(decode_reply(cat(R"({"offers":[)", join(too_many, ","), "]}"), {}));
 }
 
 TEST(ShelfCodec, DistrustsPricesAndLinks) {
   const auto with = [](const char* members) {
-    return decode_shelf(cat(R"({"offers":[{"title":"Mug","currency":"EUR",)", members, "}]}"), {});
+    return decode_reply(cat(R"({"offers":[{"title":"Mug","currency":"EUR",)", members, "}]}"), {});
   };
   for (const char* price : {R"("price":"0")", R"("price":"-1")", R"("price":"1e30")", R"("price":null)"})
     EXPECT_FALSE(with(price)) << price;

@@ -4,14 +4,14 @@
 
 #include "tests/unit/support/offers.h"
 
-namespace pb::frontend {
+namespace pb::search {
 namespace {
 
 class GatherTest : public testing::Test {
  protected:
   static Gather make(UtcTime time = {}) {
     return {"id",
-            {.query = {"mug"}, .wish = {.time = time}, .retailers = {"a", "b"}, .deadline = 300ms},
+            {.query = {"mug"}, .buyer = {.time = time}, .retailers = {"a", "b"}, .deadline = 300ms},
             kStart,
             lexicon(),
             std::make_shared<Rates>()};
@@ -71,4 +71,4 @@ TEST_F(GatherTest, JudgesASaleAtTheTimeOfTheSearch) {
 }
 
 }  // namespace
-}  // namespace pb::frontend
+}  // namespace pb::search

@@ -1,4 +1,4 @@
-// The real broker, switchboard and gather over a network that drops, delays, duplicates and reorders, with crashes.
+// The real broker, router and gather over a network that drops, delays, duplicates and reorders, with crashes.
 #include <gtest/gtest.h>
 
 #include <random>
@@ -6,7 +6,7 @@
 #include "common/infra/base/text.h"
 #include "services/broker/broker.h"
 #include "services/lib/search/gather.h"
-#include "services/lib/search/switchboard.h"
+#include "services/lib/search/request_router.h"
 #include "tests/unit/support/offers.h"
 
 namespace pb {
@@ -81,10 +81,9 @@ class Simulation {
     limited.rate_limits = {kLimit};
     const wire::Hello hello{{{"cached", 2, "", cached}, {"limited", 2, "", limited}, {"plain", 2, "", plain}}};
     for (std::size_t index = 0; index < kBrokers; ++index) {
-      to_broker(index, "frontend", wire::Watch{});
+      to_broker(index, "frontend", wire::Subscribe{});
       for (const std::string& worker : workers_) to_broker(index, worker, hello);
-      if (now_ - homes_.at(index).last_heard > wire::kSilenceLimit)
-        switchboard_.on_directory(index, std::nullopt, now_);
+      if (now_ - homes_.at(index).last_heard > wire::kSilenceLimit) router_.on_directory(index, std::nullopt, now_);
     }
     flush_frontend();
     after(wire::kHeartbeatInterval, [this] { beat(); });
@@ -139,29 +138,28 @@ class Simulation {
 
   void at_frontend(std::size_t index, const wire::Message& message) {
     homes_.at(index).last_heard = now_;
-    if (const auto* reply = std::get_if<wire::Reply>(&message)) switchboard_.on_reply(*reply, now_);
-    if (const auto* directory = std::get_if<wire::Directory>(&message))
-      switchboard_.on_directory(index, *directory, now_);
+    if (const auto* reply = std::get_if<wire::Reply>(&message)) router_.on_reply(*reply, now_);
+    if (const auto* directory = std::get_if<wire::Directory>(&message)) router_.on_directory(index, *directory, now_);
     flush_frontend();
   }
 
   void flush_frontend() {
-    for (const auto& [index, request] : switchboard_.take_outbox()) to_broker(index, "frontend", request);
+    for (const auto& [index, request] : router_.take_outbox()) to_broker(index, "frontend", request);
   }
 
   void search(const std::string& id) {
     const Query query{cat("mug ", random_() % 12)};
     const std::vector<std::string> asked = faulty_ ? kRetailers : std::vector<std::string>{"cached", "plain"};
     const frontend::SearchRequest request{.query = query, .retailers = asked, .deadline = 400ms + up_to(2600ms)};
-    frontend::Gather& gather =
+    search::Gather& gather =
         open_.try_emplace(id, id, request, now_, lexicon(), std::make_shared<Rates>()).first->second;
     const auto deliver = [this, id](std::size_t retailer, const wire::Outcome& outcome) {
-      frontend::Gather& open = open_.at(id);
+      search::Gather& open = open_.at(id);
       EXPECT_EQ(open.reports().at(retailer).status, Status::kPending);
       open.record(retailer, outcome, now_);
       after(0ms, [this, id] { finish_if_done(id); });
     };
-    switchboard_.open({id, query, std::nullopt, gather.cutoff(), asked, deliver}, now_);
+    router_.open({id, query, std::nullopt, gather.cutoff(), asked, deliver}, now_);
     flush_frontend();
     after(gather.cutoff() - now_, [this, id] { finish_if_done(id); });
   }
@@ -169,9 +167,9 @@ class Simulation {
   void finish_if_done(const std::string& id) {
     const auto found = open_.find(id);
     if (found == open_.end() || !found->second.done(now_)) return;
-    frontend::Gather& gather = found->second;
+    search::Gather& gather = found->second;
     gather.close(now_);
-    switchboard_.close(id);
+    router_.close(id);
     EXPECT_LE(now_, gather.deadline());
     std::size_t answered = 0;
     for (const auto& report : gather.reports()) {
@@ -191,14 +189,14 @@ class Simulation {
 
   void check_the_end() {
     EXPECT_EQ(finished_, kSearches);
-    EXPECT_EQ(switchboard_.open_count(), 0U);
+    EXPECT_EQ(router_.open_count(), 0U);
     for (const Home& home : homes_) {
       EXPECT_EQ(home.core.value().cache_bytes(), 0U);
-      for (const auto& [name, desk] : home.core->desks()) {
-        EXPECT_EQ(desk.calls().waiting_count() + desk.calls().running_count() + desk.calls().caller_count(), 0U)
+      for (const auto& [name, queue] : home.core->queues()) {
+        EXPECT_EQ(queue.calls().waiting_count() + queue.calls().running_count() + queue.calls().caller_count(), 0U)
             << name;
-        EXPECT_EQ(desk.seats().all().size(), kWorkers) << name;
-        for (const auto& seat : desk.seats().all()) EXPECT_EQ(seat.in_use, 0) << name;
+        EXPECT_EQ(queue.slots().all().size(), kWorkers) << name;
+        for (const auto& seat : queue.slots().all()) EXPECT_EQ(seat.in_use, 0) << name;
       }
     }
   }
@@ -210,8 +208,8 @@ class Simulation {
   std::int64_t names_ = 0;
   std::array<Home, kBrokers> homes_;
   std::array<std::string, kWorkers> workers_;
-  frontend::Switchboard switchboard_{frontend::Roster(kBrokers, {}), "s"};
-  std::map<std::string, frontend::Gather> open_;
+  search::RequestRouter router_{search::RetailerDirectory(kBrokers, {}), "s"};
+  std::map<std::string, search::Gather> open_;
   int finished_ = 0;
 };
 

@@ -10,20 +10,20 @@
 namespace pb::worker {
 namespace {
 
-Shelf search(const std::vector<Offer>& offers, const Query& query) {
+RetailerReply search(const std::vector<Offer>& offers, const Query& query) {
   Catalogue catalogue(lexicon());
   for (const Offer& offer : offers) catalogue.add(offer);
   catalogue.seal();
-  Shelf shelf;
-  catalogue.search(query, shelf);
-  return shelf;
+  RetailerReply reply;
+  catalogue.search(query, reply);
+  return reply;
 }
 
-bool holds(const Shelf& shelf, std::string_view title) {
-  return std::ranges::find(shelf.offers, title, &Offer::title) != shelf.offers.end();
+bool holds(const RetailerReply& reply, std::string_view title) {
+  return std::ranges::find(reply.offers, title, &Offer::title) != reply.offers.end();
 }
 
-TEST(Lanes, OnlyLiveHttpRetailersAreSpread) {
+TEST(Loops, OnlyLiveHttpRetailersAreSpread) {
   config::Config settings;
   const auto add = [&](const std::string& name, auto source) {
     settings.retailers.push_back({.name = name, .source = std::move(source)});
@@ -35,10 +35,10 @@ TEST(Lanes, OnlyLiveHttpRetailersAreSpread) {
   add("pages", config::HtmlSettings{});
   add("rest", config::JsonSettings{});
   add("stock", config::SqlSettings{});
-  using Lanes = std::vector<std::vector<std::string>>;
-  EXPECT_EQ(deal_retailers(settings, 1), Lanes{settings.running});
-  EXPECT_EQ(deal_retailers(settings, 2), (Lanes{{"api", "erp", "list", "rest", "stock"}, {"pages"}}));
-  EXPECT_EQ(deal_retailers(settings, 8), (Lanes{{"api", "erp", "list", "stock"}, {"pages"}, {"rest"}}));
+  using Loops = std::vector<std::vector<std::string>>;
+  EXPECT_EQ(assign_retailers(settings, 1), Loops{settings.running});
+  EXPECT_EQ(assign_retailers(settings, 2), (Loops{{"api", "erp", "list", "rest", "stock"}, {"pages"}}));
+  EXPECT_EQ(assign_retailers(settings, 8), (Loops{{"api", "erp", "list", "stock"}, {"pages"}, {"rest"}}));
 }
 
 TEST(Catalogue, NoCrowdHidesTheWinner) {
@@ -49,10 +49,10 @@ TEST(Catalogue, NoCrowdHidesTheWinner) {
     offers.push_back(offer_of(cat("Lark Q5 Headphones, edition ", i), "300"));
     offers.emplace_back(offer_of(cat("Lark Q5 Headphones, batch ", i), "150")).availability = Availability::kOutOfStock;
   }
-  const Shelf shelf = search(offers, {"lark q5"});
-  EXPECT_TRUE(holds(shelf, "Lark Q5 Headphones"));
-  EXPECT_TRUE(shelf.truncated);
-  EXPECT_EQ(shelf.offers.size(), kOffersPerReplyMax);
+  const RetailerReply reply = search(offers, {"lark q5"});
+  EXPECT_TRUE(holds(reply, "Lark Q5 Headphones"));
+  EXPECT_TRUE(reply.truncated);
+  EXPECT_EQ(reply.offers.size(), kOffersPerReplyMax);
 }
 
 TEST(Catalogue, FindsWhatTheMatcherWouldAccept) {
@@ -60,9 +60,9 @@ TEST(Catalogue, FindsWhatTheMatcherWouldAccept) {
                                      offer_of("Lark Sound Bar"), offer_of("不锈钢保温杯"), offer_of("Grey Batteries")};
   const std::vector<std::string> queries = {"qt900", "ssd 1 tb", "soundbar", "保温杯", "gray battery"};
   for (std::size_t i = 0; i < queries.size(); ++i) {
-    const Shelf shelf = search(offers, {queries[i]});
-    EXPECT_TRUE(holds(shelf, offers[i].title)) << queries[i];
-    EXPECT_FALSE(shelf.truncated);
+    const RetailerReply reply = search(offers, {queries[i]});
+    EXPECT_TRUE(holds(reply, offers[i].title)) << queries[i];
+    EXPECT_FALSE(reply.truncated);
   }
 }
 

@@ -3,9 +3,9 @@
 #include <ostream>
 
 #include "common/domain/matching/lexicon.h"
-#include "common/domain/offer/shelf.h"
+#include "common/domain/offer/retailer_reply.h"
 #include "proto/messages.h"
-#include "proto/shelf_codec.h"
+#include "proto/reply_codec.h"
 
 namespace pb {
 
@@ -24,7 +24,7 @@ inline Offer offer_of(const std::string& title, std::string_view price = "10") {
 }
 
 inline wire::Outcome outcome_of(std::vector<Offer> offers, Terms terms = {}) {
-  return {.body = std::make_shared<const std::string>(wire::encode_shelf({std::move(offers), std::move(terms)}))};
+  return {.body = std::make_shared<const std::string>(wire::encode_reply({std::move(offers), std::move(terms)}))};
 }
 
 }  // namespace pb

@@ -1,14 +1,14 @@
-#include "services/lib/search/switchboard.h"
+#include "services/lib/search/request_router.h"
 
 #include <algorithm>
 
-namespace pb::frontend {
+namespace pb::search {
 
-bool Switchboard::send(Open& open, std::size_t index, TimePoint now) {
+bool RequestRouter::send(Open& open, std::size_t index, TimePoint now) {
   const Search& search = open.search;
-  const Roster::Retailer* retailer = roster_.find(search.retailers[index]);
+  const RetailerDirectory::Retailer* retailer = retailer_directory_.find(search.retailers[index]);
   const auto home = retailer == nullptr ? std::nullopt : retailer->home;
-  open.lines[index].broker = home;
+  open.requests[index].broker = home;
   if (!home) return false;
   const Millis budget = std::chrono::ceil<Millis>(search.deadline - now);
   if (budget > 0ms)
@@ -16,14 +16,14 @@ bool Switchboard::send(Open& open, std::size_t index, TimePoint now) {
   return true;
 }
 
-void Switchboard::open(Search search, TimePoint now) {
+void RequestRouter::open(Search search, TimePoint now) {
   const std::size_t count = search.retailers.size();
-  Open open{std::move(search), std::vector<Line>(count), count};
+  Open open{std::move(search), std::vector<RequestState>(count), count};
   for (std::size_t index = 0; index < count; ++index) {
     if (send(open, index, now)) continue;
-    const Roster::Retailer* retailer = roster_.find(open.search.retailers[index]);
+    const RetailerDirectory::Retailer* retailer = retailer_directory_.find(open.search.retailers[index]);
     const std::string problem = retailer == nullptr ? "" : retailer->entry.last_error;
-    open.lines[index].answered = true;
+    open.requests[index].answered = true;
     --open.unanswered;
     open.search.deliver(index,
                         {Status::kUnavailable, problem.empty() ? "no worker" : "no worker; last error: " + problem});
@@ -33,7 +33,7 @@ void Switchboard::open(Search search, TimePoint now) {
   searches_.emplace(std::move(id), std::move(open));
 }
 
-void Switchboard::on_reply(wire::Reply reply, TimePoint now) {
+void RequestRouter::on_reply(wire::Reply reply, TimePoint now) {
   const auto found = searches_.find(reply.search_id);
   if (found == searches_.end()) {
     ++(reply.search_id.starts_with(id_prefix_) ? stats_.late : stats_.unknown);
@@ -46,38 +46,38 @@ void Switchboard::on_reply(wire::Reply reply, TimePoint now) {
     ++stats_.unknown;
     return;
   }
-  Line& line = open.lines[index];
-  if (line.answered) {
+  RequestState& request = open.requests[index];
+  if (request.answered) {
     ++stats_.duplicate;
     return;
   }
   // The workers may have left this broker but not another.
-  const Roster::Retailer* retailer =
-      reply.outcome.status == Status::kUnavailable ? roster_.find(reply.retailer) : nullptr;
-  if (retailer != nullptr && retailer->home != line.broker && send(open, index, now)) {
+  const RetailerDirectory::Retailer* retailer =
+      reply.outcome.status == Status::kUnavailable ? retailer_directory_.find(reply.retailer) : nullptr;
+  if (retailer != nullptr && retailer->home != request.broker && send(open, index, now)) {
     ++stats_.resent;
     return;
   }
-  line.answered = true;
+  request.answered = true;
   open.search.deliver(index, std::move(reply.outcome));
   if (--open.unanswered == 0) searches_.erase(found);
 }
 
-void Switchboard::on_directory(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now) {
-  const std::string_view known = roster_.instance(broker);
+void RequestRouter::on_directory(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now) {
+  const std::string_view known = retailer_directory_.instance(broker);
   const bool forgot_requests = !known.empty() && (!directory || directory->instance != known);
-  roster_.update(broker, std::move(directory), now);
-  if (!forgot_requests && !has_homeless_) return;
-  has_homeless_ = false;
+  retailer_directory_.update(broker, std::move(directory), now);
+  if (!forgot_requests && !has_unrouted_) return;
+  has_unrouted_ = false;
   for (auto& [id, open] : searches_) {
-    for (std::size_t index = 0; index < open.lines.size(); ++index) {
-      const Line& line = open.lines[index];
-      if (line.answered || (line.broker && !(forgot_requests && line.broker == broker))) continue;
+    for (std::size_t index = 0; index < open.requests.size(); ++index) {
+      const RequestState& request = open.requests[index];
+      if (request.answered || (request.broker && !(forgot_requests && request.broker == broker))) continue;
       const bool sent = send(open, index, now);
       stats_.resent += sent ? 1U : 0U;
-      has_homeless_ = has_homeless_ || !sent;
+      has_unrouted_ = has_unrouted_ || !sent;
     }
   }
 }
 
-}  // namespace pb::frontend
+}  // namespace pb::search

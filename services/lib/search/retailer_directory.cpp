@@ -1,14 +1,15 @@
-#include "services/lib/search/roster.h"
+#include "services/lib/search/retailer_directory.h"
 
 #include "proto/home.h"
 
-namespace pb::frontend {
+namespace pb::search {
 
-Roster::Roster(std::size_t brokers, const std::vector<wire::DirectoryEntry>& configured) : directories_(brokers) {
+RetailerDirectory::RetailerDirectory(std::size_t brokers, const std::vector<wire::DirectoryEntry>& configured)
+    : directories_(brokers) {
   for (const wire::DirectoryEntry& entry : configured) retailers_[entry.name] = {.entry = entry, .configured = true};
 }
 
-void Roster::update(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now) {
+void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now) {
   directories_.at(broker) = std::move(directory);
   std::map<std::string_view, std::vector<const wire::DirectoryEntry*>> reports;
   for (std::size_t index = 0; index < directories_.size(); ++index) {
@@ -36,19 +37,19 @@ void Roster::update(std::size_t broker, std::optional<wire::Directory> directory
   }
 }
 
-const Roster::Retailer* Roster::find(std::string_view name) const {
+const RetailerDirectory::Retailer* RetailerDirectory::find(std::string_view name) const {
   const auto found = retailers_.find(name);
   return found == retailers_.end() ? nullptr : &found->second;
 }
 
-std::size_t Roster::brokers_up() const {
+std::size_t RetailerDirectory::brokers_up() const {
   return static_cast<std::size_t>(
       std::ranges::count_if(directories_, [](const auto& each) { return each.has_value(); }));
 }
 
-std::string_view Roster::instance(std::size_t broker) const {
+std::string_view RetailerDirectory::instance(std::size_t broker) const {
   const auto& directory = directories_.at(broker);
   return directory ? std::string_view(directory->instance) : std::string_view{};
 }
 
-}  // namespace pb::frontend
+}  // namespace pb::search

@@ -5,10 +5,10 @@
 
 #include "proto/messages.h"
 
-namespace pb::frontend {
+namespace pb::search {
 
 // Which retailers there are and where to ask them, going by the file and by what brokers report.
-class Roster {
+class RetailerDirectory {
  public:
   // How long a retailer that was only announced is still expected after its last worker left.
   static constexpr auto kMemory = 1h;
@@ -21,7 +21,7 @@ class Roster {
     TimePoint last_had_worker;
   };
 
-  Roster(std::size_t brokers, const std::vector<wire::DirectoryEntry>& configured);
+  RetailerDirectory(std::size_t brokers, const std::vector<wire::DirectoryEntry>& configured);
 
   // Nothing for a broker that is gone.
   void update(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now);
@@ -37,4 +37,4 @@ class Roster {
   std::map<std::string, Retailer, std::less<>> retailers_;
 };
 
-}  // namespace pb::frontend
+}  // namespace pb::search

@@ -24,7 +24,7 @@ struct Terms {
 };
 
 // One retailer's answer to one query.
-struct Shelf {
+struct RetailerReply {
   std::vector<Offer> offers;
   Terms terms;
   // When the source last confirmed these prices.
@@ -36,7 +36,7 @@ struct Shelf {
   // The retailer's own barcode search returned these offers.
   bool found_by_gtin = false;
 
-  bool operator==(const Shelf&) const = default;
+  bool operator==(const RetailerReply&) const = default;
 };
 
 }  // namespace pb

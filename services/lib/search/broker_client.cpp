@@ -1,12 +1,12 @@
-#include "services/lib/search/exchange.h"
+#include "services/lib/search/broker_client.h"
 
 #include "common/infra/base/hash.h"
 #include "common/infra/base/text.h"
 
-namespace pb::frontend {
+namespace pb::search {
 namespace {
 
-Roster roster_of(const config::Config& settings) {
+RetailerDirectory retailer_directory_of(const config::Config& settings) {
   std::vector<wire::DirectoryEntry> configured;
   configured.reserve(settings.retailers.size());
   for (const config::Retailer& retailer : settings.retailers) {
@@ -17,48 +17,48 @@ Roster roster_of(const config::Config& settings) {
 
 }  // namespace
 
-Exchange::Exchange(const config::Config& settings, std::optional<wire::ClientKeys> keys)
+BrokerClient::BrokerClient(const config::Config& settings, std::optional<wire::ClientKeys> keys)
     : settings_(settings),
       keys_(std::move(keys)),
       id_prefix_(unique_id().substr(0, 12) + '-'),
-      switchboard_(roster_of(settings), id_prefix_),
-      roster_(std::make_shared<Roster>(switchboard_.roster())) {}
+      router_(retailer_directory_of(settings), id_prefix_),
+      retailer_directory_(std::make_shared<RetailerDirectory>(router_.retailer_directory())) {}
 
-void Exchange::on_start() {
+void BrokerClient::on_start() {
   for (const std::string& endpoint : settings_.broker.endpoints) {
     const std::size_t broker = links_.size();
     links_.push_back(std::make_unique<wire::BrokerLink>(
         context_, loop_, wire::BrokerLink::Options{endpoint, keys_, settings_.frontend.response_sockets},
         wire::BrokerLink::Callbacks{
-            .heartbeat = [] { return wire::Watch{}; },
+            .heartbeat = [] { return wire::Subscribe{}; },
             .received = [this, broker](wire::Message message) { on_message(broker, std::move(message)); },
             .lost = [this, broker] { on_directory(broker, std::nullopt); }}));
   }
   loop_.start();
 }
 
-void Exchange::on_stop() {
+void BrokerClient::on_stop() {
   loop_.stop();
   links_.clear();
 }
 
-std::string Exchange::next_search_id() { return cat(id_prefix_, ++searches_); }
+std::string BrokerClient::next_search_id() { return cat(id_prefix_, ++searches_); }
 
-void Exchange::open(Switchboard::Search search) {
+void BrokerClient::open(RequestRouter::Search search) {
   loop_.post([this, search = std::move(search)]() mutable {
-    switchboard_.open(std::move(search), Clock::now());
-    ++lane_;
+    router_.open(std::move(search), Clock::now());
+    ++next_socket_;
     flush();
   });
 }
 
-void Exchange::close(std::string id) {
-  loop_.post([this, id = std::move(id)] { switchboard_.close(id); });
+void BrokerClient::close(std::string id) {
+  loop_.post([this, id = std::move(id)] { router_.close(id); });
 }
 
-void Exchange::on_message(std::size_t broker, wire::Message message) {
+void BrokerClient::on_message(std::size_t broker, wire::Message message) {
   if (auto* reply = std::get_if<wire::Reply>(&message)) {
-    switchboard_.on_reply(std::move(*reply), Clock::now());
+    router_.on_reply(std::move(*reply), Clock::now());
     flush();
   } else if (auto* directory = std::get_if<wire::Directory>(&message)) {
     on_directory(broker, std::move(*directory));
@@ -67,32 +67,32 @@ void Exchange::on_message(std::size_t broker, wire::Message message) {
   }
 }
 
-void Exchange::on_directory(std::size_t broker, std::optional<wire::Directory> directory) {
-  switchboard_.on_directory(broker, std::move(directory), Clock::now());
+void BrokerClient::on_directory(std::size_t broker, std::optional<wire::Directory> directory) {
+  router_.on_directory(broker, std::move(directory), Clock::now());
   flush();
-  auto copy = std::make_shared<const Roster>(switchboard_.roster());
-  const std::lock_guard lock(roster_mutex_);
-  roster_.swap(copy);
+  auto copy = std::make_shared<const RetailerDirectory>(router_.retailer_directory());
+  const std::lock_guard lock(retailer_directory_mutex_);
+  retailer_directory_.swap(copy);
 }
 
 // A request that no socket takes makes its link report a loss, and is then sent again.
-void Exchange::flush() {
-  for (auto& [broker, request] : switchboard_.take_outbox()) {
-    unsent_ += links_[broker]->send(std::move(request), lane_) ? 0U : 1U;
+void BrokerClient::flush() {
+  for (auto& [broker, request] : router_.take_outbox()) {
+    unsent_ += links_[broker]->send(std::move(request), next_socket_) ? 0U : 1U;
   }
 }
 
-std::shared_ptr<const Roster> Exchange::roster() const {
-  const std::lock_guard lock(roster_mutex_);
-  return roster_;
+std::shared_ptr<const RetailerDirectory> BrokerClient::retailer_directory() const {
+  const std::lock_guard lock(retailer_directory_mutex_);
+  return retailer_directory_;
 }
 
-void Exchange::write_metrics(MetricsPage& page) {
+void BrokerClient::write_metrics(MetricsPage& page) {
   loop_.call([&] {
     std::uint64_t malformed = 0;
     for (const auto& link : links_) malformed += link->malformed();
-    const Switchboard::Stats& stats = switchboard_.stats();
-    page.gauge({"brokers_up", "Brokers that answer."}, switchboard_.roster().brokers_up());
+    const RequestRouter::Stats& stats = router_.stats();
+    page.gauge({"brokers_up", "Brokers that answer."}, router_.retailer_directory().brokers_up());
     page.counter({"resent_requests_total", "Requests moved to another broker."}, stats.resent);
     page.dropped_messages("late_reply", stats.late);
     page.dropped_messages("duplicate_reply", stats.duplicate);
@@ -103,4 +103,4 @@ void Exchange::write_metrics(MetricsPage& page) {
   });
 }
 
-}  // namespace pb::frontend
+}  // namespace pb::search

@@ -18,7 +18,7 @@ struct Caller {
 };
 
 // One question to a retailer, with everyone who waits for its answer.
-struct Call {
+struct SharedJob {
   // Equal for identical queries.
   std::string key;
   Query query;
@@ -35,9 +35,9 @@ struct Call {
 };
 
 // One retailer's calls: those waiting, oldest first, and those at workers.
-class Calls {
+class JobTable {
  public:
-  using Ref = std::list<Call>::iterator;
+  using Ref = std::list<SharedJob>::iterator;
 
   // Adds the caller to an identical call, if there is one.
   bool join(const std::string& key, Caller& caller);
@@ -48,7 +48,7 @@ class Calls {
   void start(Ref call, std::int64_t job);
   // Puts a running call back at the head of the queue.
   void requeue(Ref call);
-  Call remove(Ref call);
+  SharedJob remove(Ref call);
 
   // Null unless that job is running.
   const Ref* find_running(std::int64_t job) const;
@@ -62,8 +62,8 @@ class Calls {
   std::size_t caller_count() const { return callers_; }
 
  private:
-  std::list<Call> waiting_;
-  std::list<Call> running_;
+  std::list<SharedJob> waiting_;
+  std::list<SharedJob> running_;
   std::unordered_map<std::string_view, Ref> by_key_;
   std::unordered_map<std::int64_t, Ref> by_job_;
   std::size_t callers_ = 0;

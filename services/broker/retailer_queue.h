@@ -6,26 +6,26 @@
 #include "common/infra/runtime/metrics.h"
 #include "common/infra/runtime/quota.h"
 #include "services/broker/call_time.h"
-#include "services/broker/calls.h"
+#include "services/broker/job_table.h"
 #include "services/broker/pause.h"
 #include "services/broker/reply_cache.h"
-#include "services/broker/seats.h"
+#include "services/broker/worker_slots.h"
 
 namespace pb::broker {
 
-// What a broker's desks share.
-struct Shared {
+// What a broker's queues share.
+struct BrokerState {
   std::size_t callers_max;
   ReplyCache cache;
   std::int64_t last_job = 0;
   Outbox outbox;
-  // When some desk needs its next on_timer().
+  // When some queue needs its next on_timer().
   TimePoint wakeup = TimePoint::min();
   bool directory_changed = false;
 };
 
 // Handles one retailer: consults cache, pause and quota in turn, queues the request, and hands it to a worker.
-class Desk {
+class RetailerQueue {
  public:
   // Calls reach a shop with differing delays, so a window is kept this much longer than its limit says.
   static constexpr Millis kQuotaMargin = 50ms;
@@ -41,7 +41,7 @@ class Desk {
     LatencyHistogram call_time;
   };
 
-  Desk(std::string name, Shared& shared) : name_(std::move(name)), shared_(shared) {}
+  RetailerQueue(std::string name, BrokerState& shared) : name_(std::move(name)), shared_(shared) {}
 
   void on_announcement(const Peer& worker, const wire::Announcement& announcement, TimePoint now);
   // A worker that left in order never started its unanswered jobs, so they keep their one retry.
@@ -57,13 +57,13 @@ class Desk {
 
   wire::DirectoryEntry entry(TimePoint now) const;
   // When its last worker left; nothing while it has one.
-  std::optional<TimePoint> deserted_since() const { return deserted_since_; }
-  const Calls& calls() const { return calls_; }
-  const Seats& seats() const { return seats_; }
+  std::optional<TimePoint> unserved_since() const { return unserved_since_; }
+  const JobTable& calls() const { return calls_; }
+  const WorkerSlots& slots() const { return slots_; }
   const Stats& stats() const { return stats_; }
 
  private:
-  struct PermitWish {
+  struct PendingPermit {
     Peer worker;
     std::int64_t permit = 0;
     TimePoint deadline;
@@ -76,23 +76,23 @@ class Desk {
   std::optional<wire::Outcome> admit(std::string key, Query query, Caller& caller, TimePoint now);
   bool take_turn(TimePoint now);
   void grant_permits(TimePoint now);
-  void dispatch(Seats::Seat& seat, TimePoint now);
-  void release_slot(const Call& call);
-  void finish(Calls::Ref ref, wire::Outcome outcome, TimePoint now);
-  void answer(const Call& call, const wire::Outcome& outcome, TimePoint now);
+  void dispatch(WorkerSlots::Worker& assignee, TimePoint now);
+  void release_slot(const SharedJob& call);
+  void finish(JobTable::Ref ref, wire::Outcome outcome, TimePoint now);
+  void answer(const SharedJob& call, const wire::Outcome& outcome, TimePoint now);
 
   const std::string name_;
-  Shared& shared_;
+  BrokerState& shared_;
   wire::Announcement settings_;
-  Seats seats_;
-  Calls calls_;
-  std::deque<PermitWish> wishes_;
+  WorkerSlots slots_;
+  JobTable calls_;
+  std::deque<PendingPermit> pending_permits_;
   Quota quota_{kQuotaMargin};
   Pause pause_;
   CallTime call_time_;
   bool trial_running_ = false;
   std::string last_error_;
-  std::optional<TimePoint> deserted_since_;
+  std::optional<TimePoint> unserved_since_;
   Stats stats_;
 };
 

@@ -4,13 +4,13 @@
 #include <unordered_map>
 #include <utility>
 
-#include "services/lib/search/roster.h"
+#include "services/lib/search/retailer_directory.h"
 
-namespace pb::frontend {
+namespace pb::search {
 
 // Scatters each search's requests to the retailers' home brokers, and routes replies back by correlation ID.
 // It has no socket or clock: events in, requests out.
-class Switchboard {
+class RequestRouter {
  public:
   struct Search {
     std::string id;
@@ -34,7 +34,8 @@ class Switchboard {
   };
 
   // Every ID of this front end starts with `id_prefix`, which tells a late reply from a stray one.
-  Switchboard(Roster roster, std::string id_prefix) : roster_(std::move(roster)), id_prefix_(std::move(id_prefix)) {}
+  RequestRouter(RetailerDirectory retailer_directory, std::string id_prefix)
+      : retailer_directory_(std::move(retailer_directory)), id_prefix_(std::move(id_prefix)) {}
 
   void open(Search search, TimePoint now);
   // Needed only for a search that has not had all its replies.
@@ -44,31 +45,31 @@ class Switchboard {
   void on_directory(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now);
   std::vector<Outgoing> take_outbox() { return std::exchange(outbox_, {}); }
 
-  const Roster& roster() const { return roster_; }
+  const RetailerDirectory& retailer_directory() const { return retailer_directory_; }
   std::size_t open_count() const { return searches_.size(); }
   const Stats& stats() const { return stats_; }
 
  private:
-  struct Line {
+  struct RequestState {
     // Nothing while the request waits for a new home.
     std::optional<std::size_t> broker;
     bool answered = false;
   };
   struct Open {
     Search search;
-    std::vector<Line> lines;
+    std::vector<RequestState> requests;
     std::size_t unanswered = 0;
   };
 
   // False if the retailer has no home.
   bool send(Open& open, std::size_t index, TimePoint now);
 
-  Roster roster_;
+  RetailerDirectory retailer_directory_;
   const std::string id_prefix_;
   std::unordered_map<std::string, Open> searches_;
   std::vector<Outgoing> outbox_;
-  bool has_homeless_ = false;
+  bool has_unrouted_ = false;
   Stats stats_;
 };
 
-}  // namespace pb::frontend
+}  // namespace pb::search

@@ -3,17 +3,17 @@
 #include <string>
 #include <string_view>
 
+#include "common/domain/offer/retailer_reply.h"
 #include "common/infra/base/result.h"
-#include "common/domain/offer/shelf.h"
 
 // The body of a successful reply.
 namespace pb::wire {
 
-// Offers that would not fit into a frame are left out, and the shelf marked as truncated.
-std::string encode_shelf(const Shelf& shelf);
+// Offers that would not fit into a frame are left out, and the reply marked as truncated.
+std::string encode_reply(const RetailerReply& reply);
 
 // `now` stands in for a missing `observed_at`. One bad offer makes the whole body malformed.
-Result<Shelf> decode_shelf(std::string_view body, UtcTime now);
+Result<RetailerReply> decode_reply(std::string_view body, UtcTime now);
 
 // One offer alone, in the same form.
 std::string encode_offer(const Offer& offer);

@@ -10,14 +10,14 @@
 namespace pb::worker {
 
 // What one source gave when run alone. No text in it holds a secret.
-struct Trial {
+struct DryRun {
   std::vector<Offer> offers;
-  Reading reading;
+  SourceReport reading;
   std::optional<SourceError> error;
 };
 
 // Runs the retailer's source once, without a broker. A catalogue without a query lists everything.
-Trial run_trial(const config::Config& settings, const config::Retailer& retailer, const matching::Lexicon& lexicon,
-                const Query& query, const std::string& sample_path);
+DryRun dry_run(const config::Config& settings, const config::Retailer& retailer, const matching::Lexicon& lexicon,
+               const Query& query, const std::string& sample_path);
 
 }  // namespace pb::worker

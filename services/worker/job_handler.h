@@ -5,17 +5,17 @@
 #include <string>
 
 #include "common/domain/matching/lexicon.h"
-#include "common/domain/offer/shelf.h"
+#include "common/domain/offer/retailer_reply.h"
 #include "services/worker/sources/source.h"
 
 namespace pb::worker {
 
 // Answers one retailer's jobs: by asking its source each time, or from a catalogue that it keeps fresh.
-// Use it on the environment's loop only.
-class Supplier {
+// Use it on the runtime's loop only.
+class JobHandler {
  public:
   struct Answer {
-    Shelf shelf;
+    RetailerReply reply;
     // It may still hold secrets.
     std::string remark;
     std::optional<Millis> retry_after;
@@ -31,24 +31,24 @@ class Supplier {
   };
   struct Context {
     const config::Retailer& retailer;
-    Environment& environment;
+    SourceRuntime& runtime;
     const matching::Lexicon& lexicon;
   };
 
-  Supplier() = default;
-  Supplier(const Supplier&) = delete;
-  Supplier& operator=(const Supplier&) = delete;
-  virtual ~Supplier() = default;
+  JobHandler() = default;
+  JobHandler(const JobHandler&) = delete;
+  JobHandler& operator=(const JobHandler&) = delete;
+  virtual ~JobHandler() = default;
 
   // Throws SourceError.
-  virtual Task<Answer> answer(Query query, Allowance allowance) = 0;
+  virtual Task<Answer> answer(Query query, CallBudget budget) = 0;
   virtual const Health& health() const = 0;
   virtual void stop_refreshing() {}
 };
 
-std::unique_ptr<Supplier> make_live_supplier(const Supplier::Context& context);
+std::unique_ptr<JobHandler> make_live_job_handler(const JobHandler::Context& context);
 // It starts loading at once. `ask_permit` serves its refreshes, and `health_changed` is called after each.
-std::unique_ptr<Supplier> make_catalogue_supplier(const Supplier::Context& context, AskPermit ask_permit,
-                                                  std::function<void()> health_changed);
+std::unique_ptr<JobHandler> make_catalogue_job_handler(const JobHandler::Context& context, AskPermit ask_permit,
+                                                       std::function<void()> health_changed);
 
 }  // namespace pb::worker

@@ -10,7 +10,7 @@
 namespace pb::ranking {
 
 // What the buyer wants, apart from the product.
-struct Wish {
+struct BuyerOptions {
   std::int64_t quantity = 1;
   // Nothing means the one that all offers share, else USD.
   std::optional<Currency> currency;

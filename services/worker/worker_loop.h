@@ -8,22 +8,22 @@
 
 #include "common/infra/runtime/metrics.h"
 #include "proto/transport/broker_link.h"
+#include "services/worker/job_handler.h"
 #include "services/worker/permits.h"
-#include "services/worker/supplier.h"
 
 namespace pb::worker {
 
 // One event loop, which takes jobs from every broker for some retailers. To a broker it is a worker of its own.
-class Lane final : public Lifecycle {
+class WorkerLoop final : public Lifecycle {
  public:
-  // What it refers to must outlive the lane.
+  // What it refers to must outlive the loop.
   struct Shared {
     const config::Config& settings;
     const matching::Lexicon& lexicon;
     wire::Context& context;
     std::optional<wire::ClientKeys> keys;
   };
-  // The metrics that belong to no retailer, over all lanes.
+  // The metrics that belong to no retailer, over all loops.
   struct Totals {
     std::size_t brokers_up = 0;
     std::uint64_t malformed = 0;
@@ -32,17 +32,17 @@ class Lane final : public Lifecycle {
     ThreadPool::Stats pool;
   };
 
-  Lane(Shared shared, std::vector<std::string> retailers);
-  ~Lane() override { stop(); }
+  WorkerLoop(Shared shared, std::vector<std::string> retailers);
+  ~WorkerLoop() override { stop(); }
 
   // The first step of stopping. Both are thread-safe.
   void refuse_new_jobs();
   void report(MetricsPage& page, Totals& totals);
 
  private:
-  struct Post {
+  struct ServedRetailer {
     const config::Retailer& retailer;
-    std::unique_ptr<Supplier> supplier;
+    std::unique_ptr<JobHandler> handler;
     std::size_t slots_in_use = 0;
     std::array<std::uint64_t, kStatusNames.all.size()> jobs{};
   };
@@ -53,7 +53,7 @@ class Lane final : public Lifecycle {
   void announce();
   void on_message(std::size_t broker, wire::Message message);
   void on_job(std::size_t broker, wire::Job job);
-  Detached serve(Post& post, std::size_t broker, wire::Job job);
+  Detached serve(ServedRetailer& served, std::size_t broker, wire::Job job);
   // Without a broker, it asks the retailer's home.
   AskPermit permits_for(const config::Retailer& retailer, std::optional<std::size_t> broker);
   bool wind_down();
@@ -61,9 +61,9 @@ class Lane final : public Lifecycle {
 
   const Shared shared_;
   const std::vector<std::string> retailers_;
-  Environment environment_;
-  Permits permits_{environment_.loop()};
-  std::map<std::string, Post, std::less<>> posts_;
+  SourceRuntime runtime_;
+  Permits permits_{runtime_.loop()};
+  std::map<std::string, ServedRetailer, std::less<>> served_;
   std::vector<std::unique_ptr<wire::BrokerLink>> links_;
   bool stopping_ = false;
   std::uint64_t unsent_ = 0;

@@ -1,12 +1,12 @@
-#include "proto/shelf_codec.h"
+#include "proto/reply_codec.h"
 
 #include <unordered_set>
 
+#include "common/domain/offer/gtin.h"
 #include "common/infra/base/hash.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/json/writer.h"
-#include "common/domain/offer/gtin.h"
 #include "proto/field_reader.h"
 
 namespace pb::wire {
@@ -222,32 +222,32 @@ Result<T> decode_with(std::string_view text, const Read& read) {
 
 }  // namespace
 
-std::string encode_shelf(const Shelf& shelf) {
-  json::Writer out(256 * (shelf.offers.size() + 1));
+std::string encode_reply(const RetailerReply& reply) {
+  json::Writer out(256 * (reply.offers.size() + 1));
   out.begin_object().key("offers").begin_array();
   std::size_t written = 0;
-  for (const Offer& offer : shelf.offers) {
+  for (const Offer& offer : reply.offers) {
     if (written == kOffersPerReplyMax || out.size() + kFrameReserveBytes > kFrameBytesMax) break;
     write_offer(out, offer);
     ++written;
   }
-  write_time(out.end_array(), "observed_at", shelf.observed_at);
-  write_terms(out, shelf.terms);
-  out.flag_if_set("truncated", shelf.truncated || written < shelf.offers.size()).flag_if_set("stale", shelf.stale);
-  return out.flag_if_set("found_by_gtin", shelf.found_by_gtin).end_object().take();
+  write_time(out.end_array(), "observed_at", reply.observed_at);
+  write_terms(out, reply.terms);
+  out.flag_if_set("truncated", reply.truncated || written < reply.offers.size()).flag_if_set("stale", reply.stale);
+  return out.flag_if_set("found_by_gtin", reply.found_by_gtin).end_object().take();
 }
 
-Result<Shelf> decode_shelf(std::string_view body, UtcTime now) {
-  return decode_with<Shelf>(body, [&](Value source, Shelf& shelf) {
+Result<RetailerReply> decode_reply(std::string_view body, UtcTime now) {
+  return decode_with<RetailerReply>(body, [&](Value source, RetailerReply& reply) {
     const Value offers = read_list(required(source, "offers"), kOffersPerReplyMax);
-    shelf.offers.reserve(offers.size());
-    for (const Value offer : offers) read_offer(offer, shelf.offers.emplace_back());
-    derive_missing_ids(shelf.offers);
-    read_terms(source["terms"], shelf.terms);
-    shelf.observed_at = if_present(source["observed_at"], read_time).value_or(now);
-    shelf.truncated = read_flag(source["truncated"]);
-    shelf.stale = read_flag(source["stale"]);
-    shelf.found_by_gtin = read_flag(source["found_by_gtin"]);
+    reply.offers.reserve(offers.size());
+    for (const Value offer : offers) read_offer(offer, reply.offers.emplace_back());
+    derive_missing_ids(reply.offers);
+    read_terms(source["terms"], reply.terms);
+    reply.observed_at = if_present(source["observed_at"], read_time).value_or(now);
+    reply.truncated = read_flag(source["truncated"]);
+    reply.stale = read_flag(source["stale"]);
+    reply.found_by_gtin = read_flag(source["found_by_gtin"]);
   });
 }
 

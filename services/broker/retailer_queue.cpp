@@ -1,4 +1,4 @@
-#include "services/broker/desk.h"
+#include "services/broker/retailer_queue.h"
 
 #include "common/infra/base/text.h"
 
@@ -22,19 +22,19 @@ std::string cache_key(std::string_view retailer, std::string_view digest, std::s
 
 }  // namespace
 
-void Desk::on_announcement(const Peer& worker, const wire::Announcement& announcement, TimePoint now) {
-  shared_.directory_changed = seats_.announce(worker, announcement) || shared_.directory_changed;
-  deserted_since_.reset();
+void RetailerQueue::on_announcement(const Peer& worker, const wire::Announcement& announcement, TimePoint now) {
+  shared_.directory_changed = slots_.announce(worker, announcement) || shared_.directory_changed;
+  unserved_since_.reset();
   adopt_settings();
   advance(now);
 }
 
-void Desk::on_worker_gone(const Peer& worker, bool left_in_order, TimePoint now) {
+void RetailerQueue::on_worker_gone(const Peer& worker, bool left_in_order, TimePoint now) {
   // Newest first, as each goes back to the head of the queue.
-  std::vector<Calls::Ref> running = calls_.running();
+  std::vector<JobTable::Ref> running = calls_.running();
   std::ranges::reverse(running);
-  for (const Calls::Ref ref : running) {
-    Call& call = *ref;
+  for (const JobTable::Ref ref : running) {
+    SharedJob& call = *ref;
     if (call.worker != worker) continue;
     release_slot(call);
     if (call.lost_a_worker && !left_in_order) {
@@ -45,22 +45,22 @@ void Desk::on_worker_gone(const Peer& worker, bool left_in_order, TimePoint now)
     ++stats_.retried;
     calls_.requeue(ref);
   }
-  std::erase_if(wishes_, [&](const PermitWish& wish) { return wish.worker == worker; });
-  seats_.remove(worker);
-  if (seats_.all().empty()) deserted_since_ = now;
+  std::erase_if(pending_permits_, [&](const PendingPermit& permit) { return permit.worker == worker; });
+  slots_.remove(worker);
+  if (slots_.all().empty()) unserved_since_ = now;
   shared_.directory_changed = true;
   adopt_settings();
   advance(now);
 }
 
-void Desk::adopt_settings() {
-  const wire::Announcement* leading = seats_.leading();
+void RetailerQueue::adopt_settings() {
+  const wire::Announcement* leading = slots_.leading();
   if (leading == nullptr) return;
   settings_ = *leading;
   quota_.set_limits(settings_.policy.rate_limits);
 }
 
-void Desk::on_request(const Peer& frontend, wire::Request request, TimePoint now) {
+void RetailerQueue::on_request(const Peer& frontend, wire::Request request, TimePoint now) {
   Caller caller{frontend, std::move(request.search_id), now + request.budget};
   std::string key = key_of(request.query);
   std::optional<wire::Outcome> at_once;
@@ -78,7 +78,7 @@ void Desk::on_request(const Peer& frontend, wire::Request request, TimePoint now
   }
 }
 
-std::optional<wire::Outcome> Desk::admit(std::string key, Query query, Caller& caller, TimePoint now) {
+std::optional<wire::Outcome> RetailerQueue::admit(std::string key, Query query, Caller& caller, TimePoint now) {
   if (calls_.caller_count() >= shared_.callers_max) {
     return {{Status::kOverloaded, cat(calls_.caller_count(), " requests are already waiting")}};
   }
@@ -88,7 +88,7 @@ std::optional<wire::Outcome> Desk::admit(std::string key, Query query, Caller& c
   }
   if (auto refusal = obstacle(now)) return refusal;
   if (settings_.job_is_call) {
-    const TimePoint turn = quota_.turn(wishes_.size() + calls_.waiting_count(), now);
+    const TimePoint turn = quota_.turn(pending_permits_.size() + calls_.waiting_count(), now);
     if (turn > now && turn >= caller.deadline) {
       return {{Status::kRateLimited, "its rate limit allows no call before the deadline", to_millis(turn - now)}};
     }
@@ -97,18 +97,18 @@ std::optional<wire::Outcome> Desk::admit(std::string key, Query query, Caller& c
   return std::nullopt;
 }
 
-bool Desk::paused(TimePoint now) const { return pause_.resting(now) || trial_running_; }
+bool RetailerQueue::paused(TimePoint now) const { return pause_.resting(now) || trial_running_; }
 
-std::optional<wire::Outcome> Desk::obstacle(TimePoint now) const {
-  if (seats_.ready() == 0) return {{Status::kUnavailable, "no worker"}};
+std::optional<wire::Outcome> RetailerQueue::obstacle(TimePoint now) const {
+  if (slots_.ready() == 0) return {{Status::kUnavailable, "no worker"}};
   if (!paused(now)) return std::nullopt;
   return {{Status::kPaused, "paused after: " + last_error_, to_millis(std::max(pause_.until(), now) - now)}};
 }
 
-void Desk::advance(TimePoint now) {
+void RetailerQueue::advance(TimePoint now) {
   grant_permits(now);
   while (calls_.waiting_count() > 0) {
-    const Calls::Ref call = calls_.next();
+    const JobTable::Ref call = calls_.next();
     if (call->deadline <= now) {
       stats_.expired += calls_.remove(call).callers.size();
       continue;
@@ -117,21 +117,21 @@ void Desk::advance(TimePoint now) {
       answer(calls_.remove(call), *refusal, now);
       continue;
     }
-    Seats::Seat* seat = seats_.freest(now);
-    if (seat == nullptr) return;
+    WorkerSlots::Worker* assignee = slots_.freest(now);
+    if (assignee == nullptr) return;
     if (calls_.waiting_count() > 1 && call->deadline - now < call_time_.usual_max() && calls_.running_count() > 0 &&
-        seat->in_use + 1 == seat->announced.slots) {
+        assignee->in_use + 1 == assignee->announced.slots) {
       // Others want the last free slot, and this call would most likely finish after its callers have gone.
       answer(calls_.remove(call), {Status::kOverloaded, "no slot came free in time"}, now);
     } else if (!settings_.job_is_call || take_turn(now)) {
-      dispatch(*seat, now);
+      dispatch(*assignee, now);
     } else {
       return;
     }
   }
 }
 
-bool Desk::take_turn(TimePoint now) {
+bool RetailerQueue::take_turn(TimePoint now) {
   const TimePoint turn = quota_.turn(0, now);
   if (turn > now) {
     shared_.wakeup = std::min(shared_.wakeup, turn);
@@ -141,52 +141,52 @@ bool Desk::take_turn(TimePoint now) {
   return true;
 }
 
-void Desk::on_permit_request(const Peer& worker, const wire::PermitRequest& request, TimePoint now) {
+void RetailerQueue::on_permit_request(const Peer& worker, const wire::PermitRequest& request, TimePoint now) {
   const TimePoint deadline = now + request.budget;
-  if (quota_.turn(wishes_.size(), now) >= deadline || wishes_.size() >= shared_.callers_max) {
+  if (quota_.turn(pending_permits_.size(), now) >= deadline || pending_permits_.size() >= shared_.callers_max) {
     shared_.outbox.push_back({worker, wire::Permit{request.permit, false}});
     return;
   }
-  wishes_.push_back({worker, request.permit, deadline});
+  pending_permits_.push_back({worker, request.permit, deadline});
   grant_permits(now);
 }
 
 // Permits go before new jobs: finishing a call is worth more than starting one.
-void Desk::grant_permits(TimePoint now) {
-  for (; !wishes_.empty(); wishes_.pop_front()) {
-    const PermitWish& wish = wishes_.front();
-    const bool possible = wish.deadline > now && !pause_.resting(now);
+void RetailerQueue::grant_permits(TimePoint now) {
+  for (; !pending_permits_.empty(); pending_permits_.pop_front()) {
+    const PendingPermit& permit = pending_permits_.front();
+    const bool possible = permit.deadline > now && !pause_.resting(now);
     if (possible && !take_turn(now)) return;
-    shared_.outbox.push_back({wish.worker, wire::Permit{wish.permit, possible}});
+    shared_.outbox.push_back({permit.worker, wire::Permit{permit.permit, possible}});
   }
 }
 
-void Desk::dispatch(Seats::Seat& seat, TimePoint now) {
-  const Calls::Ref call = calls_.next();
-  seats_.occupy(seat);
-  call->worker = seat.peer;
+void RetailerQueue::dispatch(WorkerSlots::Worker& assignee, TimePoint now) {
+  const JobTable::Ref call = calls_.next();
+  slots_.occupy(assignee);
+  call->worker = assignee.peer;
   call->started = now;
   call->is_trial = trial_running_ = pause_.on_trial();
   calls_.start(call, ++shared_.last_job);
-  shared_.outbox.push_back({seat.peer, wire::Job{call->job, name_, call->callers.front().search_id, call->query}});
+  shared_.outbox.push_back({assignee.peer, wire::Job{call->job, name_, call->callers.front().search_id, call->query}});
 }
 
-void Desk::release_slot(const Call& call) {
-  if (Seats::Seat* seat = seats_.find(call.worker)) {
-    --seat->in_use;
-    seat->resting_until = TimePoint::min();
+void RetailerQueue::release_slot(const SharedJob& call) {
+  if (WorkerSlots::Worker* assignee = slots_.find(call.worker)) {
+    --assignee->in_use;
+    assignee->resting_until = TimePoint::min();
   }
   if (call.is_trial) trial_running_ = false;
 }
 
-bool Desk::on_result(const Peer& worker, const wire::JobResult& result, TimePoint now) {
-  const Calls::Ref* found = calls_.find_running(result.job);
+bool RetailerQueue::on_result(const Peer& worker, const wire::JobResult& result, TimePoint now) {
+  const JobTable::Ref* found = calls_.find_running(result.job);
   if (found == nullptr || (*found)->worker != worker) return false;
-  const Calls::Ref call = *found;
+  const JobTable::Ref call = *found;
   if (result.outcome.status == Status::kBusy) {
     release_slot(*call);
     calls_.requeue(call);
-    seats_.find(worker)->resting_until = now + kBusyRest;
+    slots_.find(worker)->resting_until = now + kBusyRest;
     shared_.wakeup = std::min(shared_.wakeup, now + kBusyRest);
   } else {
     finish(call, result.outcome, now);
@@ -195,8 +195,8 @@ bool Desk::on_result(const Peer& worker, const wire::JobResult& result, TimePoin
   return true;
 }
 
-void Desk::finish(Calls::Ref ref, wire::Outcome outcome, TimePoint now) {
-  const Call call = calls_.remove(ref);
+void RetailerQueue::finish(JobTable::Ref ref, wire::Outcome outcome, TimePoint now) {
+  const SharedJob call = calls_.remove(ref);
   outcome.call_time = to_millis(now - call.started);
   release_slot(call);
   ++stats_.calls.at(static_cast<std::size_t>(outcome.status));
@@ -209,7 +209,7 @@ void Desk::finish(Calls::Ref ref, wire::Outcome outcome, TimePoint now) {
       pause_.on_throttled(*outcome.retry_after, now);
     }
     call_time_.add(now - call.started);
-    const wire::Announcement& source = seats_.find(call.worker)->announced;
+    const wire::Announcement& source = slots_.find(call.worker)->announced;
     if (source.policy.cache > 0s) {
       shared_.cache.put(cache_key(name_, source.digest, call.key), outcome.body, now - outcome.age,
                         source.policy.cache);
@@ -226,7 +226,7 @@ void Desk::finish(Calls::Ref ref, wire::Outcome outcome, TimePoint now) {
   answer(call, outcome, now);
 }
 
-void Desk::answer(const Call& call, const wire::Outcome& outcome, TimePoint now) {
+void RetailerQueue::answer(const SharedJob& call, const wire::Outcome& outcome, TimePoint now) {
   for (const Caller& caller : call.callers) {
     if (caller.deadline <= now) {
       ++stats_.expired;
@@ -236,25 +236,25 @@ void Desk::answer(const Call& call, const wire::Outcome& outcome, TimePoint now)
   }
 }
 
-void Desk::sweep(TimePoint now) {
+void RetailerQueue::sweep(TimePoint now) {
   stats_.expired += calls_.expire(now);
-  for (const Calls::Ref call : calls_.running()) {
-    const Millis timeout = seats_.find(call->worker)->announced.policy.timeout;
+  for (const JobTable::Ref call : calls_.running()) {
+    const Millis timeout = slots_.find(call->worker)->announced.policy.timeout;
     if (now < call->started + timeout + kResultGrace) continue;
     finish(call, {Status::kTimeout, cat("its worker gave no result within ", timeout.count(), " ms")}, now);
   }
 }
 
-wire::DirectoryEntry Desk::entry(TimePoint now) const {
+wire::DirectoryEntry RetailerQueue::entry(TimePoint now) const {
   wire::DirectoryEntry entry{.name = name_,
-                             .workers = static_cast<std::int64_t>(seats_.ready()),
+                             .workers = static_cast<std::int64_t>(slots_.ready()),
                              .queued = static_cast<std::int64_t>(calls_.waiting_count()),
                              .state = wire::RetailerState::kReady,
                              .last_error = last_error_,
                              .currency = settings_.currency};
-  for (const Seats::Seat& seat : seats_.all()) {
-    if (seat.announced.stale) entry.state = wire::RetailerState::kStale;
-    if (!seat.announced.problem.empty()) entry.last_error = seat.announced.problem;
+  for (const WorkerSlots::Worker& assignee : slots_.all()) {
+    if (assignee.announced.stale) entry.state = wire::RetailerState::kStale;
+    if (!assignee.announced.problem.empty()) entry.last_error = assignee.announced.problem;
   }
   if (pause_.resting(now) || pause_.on_trial()) entry.state = wire::RetailerState::kPaused;
   if (entry.workers == 0) entry.state = wire::RetailerState::kNoWorker;

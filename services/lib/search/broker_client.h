@@ -5,21 +5,21 @@
 #include "common/config/config.h"
 #include "common/infra/runtime/metrics.h"
 #include "proto/transport/broker_link.h"
-#include "services/lib/search/switchboard.h"
+#include "services/lib/search/request_router.h"
 
-namespace pb::frontend {
+namespace pb::search {
 
-// Runs a Switchboard on sockets to every broker, on a thread of its own. All of it is thread-safe.
-class Exchange final : public Lifecycle {
+// Runs a RequestRouter on sockets to every broker, on a thread of its own. All of it is thread-safe.
+class BrokerClient final : public Lifecycle {
  public:
-  Exchange(const config::Config& settings, std::optional<wire::ClientKeys> keys);
-  ~Exchange() override { stop(); }
+  BrokerClient(const config::Config& settings, std::optional<wire::ClientKeys> keys);
+  ~BrokerClient() override { stop(); }
 
   std::string next_search_id();
-  // The search's `deliver` runs on the exchange's thread.
-  void open(Switchboard::Search search);
+  // The search's `deliver` runs on the client's thread.
+  void open(RequestRouter::Search search);
   void close(std::string id);
-  std::shared_ptr<const Roster> roster() const;
+  std::shared_ptr<const RetailerDirectory> retailer_directory() const;
   void write_metrics(MetricsPage& page);
 
  private:
@@ -35,13 +35,13 @@ class Exchange final : public Lifecycle {
   std::atomic<std::uint64_t> searches_ = 0;
   wire::Context context_;
   EventLoop loop_;
-  Switchboard switchboard_;
+  RequestRouter router_;
   std::vector<std::unique_ptr<wire::BrokerLink>> links_;
-  std::size_t lane_ = 0;
+  std::size_t next_socket_ = 0;
   std::uint64_t unsent_ = 0;
   std::uint64_t unexpected_ = 0;
-  mutable std::mutex roster_mutex_;
-  std::shared_ptr<const Roster> roster_;
+  mutable std::mutex retailer_directory_mutex_;
+  std::shared_ptr<const RetailerDirectory> retailer_directory_;
 };
 
-}  // namespace pb::frontend
+}  // namespace pb::search

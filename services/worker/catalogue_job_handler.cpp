@@ -3,7 +3,7 @@
 #include "common/infra/runtime/log.h"
 #include "services/worker/fetch/secrets.h"
 #include "services/worker/index/catalogue.h"
-#include "services/worker/supplier.h"
+#include "services/worker/job_handler.h"
 
 namespace pb::worker {
 namespace {
@@ -13,29 +13,29 @@ constexpr Duration kFirstRetry = 1s;
 constexpr Duration kLongestRetry = 5min;
 
 // Holds the last good copy of a source that lists everything, and reads the next without pausing searches.
-class CatalogueSupplier final : public Supplier {
+class CatalogueJobHandler final : public JobHandler {
  public:
-  CatalogueSupplier(const Context& context, AskPermit ask_permit, std::function<void()> health_changed)
+  CatalogueJobHandler(const Context& context, AskPermit ask_permit, std::function<void()> health_changed)
       : context_(context),
-        source_(make_source(context.retailer, context.environment)),
+        source_(make_source(context.retailer, context.runtime)),
         ask_permit_(std::move(ask_permit)),
         health_changed_(std::move(health_changed)),
-        timer_(context.environment.loop(), [this] { look(); }) {
+        timer_(context.runtime.loop(), [this] { look(); }) {
     timer_.set(Clock::now());
   }
 
-  Task<Answer> answer(Query query, Allowance /*allowance*/) override {
+  Task<Answer> answer(Query query, CallBudget /*budget*/) override {
     // A refresh may replace the member while this search runs.
     const std::shared_ptr<const Catalogue> catalogue = catalogue_;
     if (!catalogue) throw SourceError(health_.problem);
     Answer answer{
-        .shelf = {.terms = context_.retailer.terms, .observed_at = health_.observed_at.value(), .stale = health_.stale},
+        .reply = {.terms = context_.retailer.terms, .observed_at = health_.observed_at.value(), .stale = health_.stale},
         .remark = health_.problem};
-    const Environment::Work work = [&](const Environment::Cancelled& /*cancelled*/) {
-      catalogue->search(query, answer.shelf);
+    const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
+      catalogue->search(query, answer.reply);
     };
-    co_await context_.environment.run_blocking(work);
-    answer.shelf.truncated = answer.shelf.truncated || is_partial_;
+    co_await context_.runtime.run_blocking(work);
+    answer.reply.truncated = answer.reply.truncated || is_partial_;
     co_return answer;
   }
 
@@ -64,13 +64,13 @@ class CatalogueSupplier final : public Supplier {
 
   Task<bool> load() {
     auto fresh = std::make_shared<Catalogue>(context_.lexicon);
-    Call call{.allowance = {.ask_permit = ask_permit_}, .known_version = version_};
+    SourceRequest call{.budget = {.ask_permit = ask_permit_}, .known_version = version_};
     call.sink = [&](const Offer& offer) { fresh->add(offer); };
-    const Reading reading = co_await source_->read(call);
+    const SourceReport reading = co_await source_->read(call);
     if (!reading.unchanged) {
       throw_unless_fit(reading.notes);
-      const Environment::Work seal = [&](const Environment::Cancelled& /*cancelled*/) { fresh->seal(); };
-      co_await context_.environment.run_blocking(seal);
+      const SourceRuntime::Work seal = [&](const SourceRuntime::Cancelled& /*cancelled*/) { fresh->seal(); };
+      co_await context_.runtime.run_blocking(seal);
       adopt(std::move(fresh), reading);
     }
     health_.ready = true;
@@ -95,7 +95,7 @@ class CatalogueSupplier final : public Supplier {
     if (notes.cut_off) throw SourceError("the new copy ends in the middle of a row");
   }
 
-  void adopt(std::shared_ptr<const Catalogue> fresh, const Reading& reading) {
+  void adopt(std::shared_ptr<const Catalogue> fresh, const SourceReport& reading) {
     const std::vector<std::string>& secrets = context_.retailer.secrets;
     catalogue_ = std::move(fresh);
     version_ = reading.version;
@@ -136,9 +136,9 @@ class CatalogueSupplier final : public Supplier {
 
 }  // namespace
 
-std::unique_ptr<Supplier> make_catalogue_supplier(const Supplier::Context& context, AskPermit ask_permit,
-                                                  std::function<void()> health_changed) {
-  return std::make_unique<CatalogueSupplier>(context, std::move(ask_permit), std::move(health_changed));
+std::unique_ptr<JobHandler> make_catalogue_job_handler(const JobHandler::Context& context, AskPermit ask_permit,
+                                                       std::function<void()> health_changed) {
+  return std::make_unique<CatalogueJobHandler>(context, std::move(ask_permit), std::move(health_changed));
 }
 
 }  // namespace pb::worker

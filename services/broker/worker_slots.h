@@ -8,9 +8,9 @@
 namespace pb::broker {
 
 // The workers of one retailer, and how many of their slots are in use.
-class Seats {
+class WorkerSlots {
  public:
-  struct Seat {
+  struct Worker {
     Peer peer;
     wire::Announcement announced;
     std::int64_t in_use = 0;
@@ -23,20 +23,20 @@ class Seats {
   // Returns whether this is news to front ends.
   bool announce(const Peer& peer, const wire::Announcement& announcement);
   void remove(const Peer& peer);
-  Seat* find(const Peer& peer);
+  Worker* find(const Peer& peer);
 
   // The worker with most free slots, and among equals the one that has waited longest; null if all are full.
-  Seat* freest(TimePoint now);
-  void occupy(Seat& seat);
+  Worker* freest(TimePoint now);
+  void occupy(Worker& worker);
 
   // The announcement whose settings apply: that of the worker that joined last. Null if there is none.
   const wire::Announcement* leading() const;
-  const std::vector<Seat>& all() const { return seats_; }
+  const std::vector<Worker>& all() const { return workers_; }
   // Workers that offer slots.
   std::size_t ready() const;
 
  private:
-  std::vector<Seat> seats_;
+  std::vector<Worker> workers_;
   std::uint64_t turns_ = 0;
 };
 

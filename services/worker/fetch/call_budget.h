@@ -11,7 +11,7 @@ namespace pb::worker {
 using AskPermit = std::function<void(TimePoint, std::function<void(bool)>)>;
 
 // The time and the HTTP calls that one job or refresh may use.
-struct Allowance {
+struct CallBudget {
   // A refresh has none: each of its calls has the retailer's timeout to itself.
   std::optional<TimePoint> deadline;
   // Empty where the retailer has no quota.

@@ -1,22 +1,22 @@
-#include "services/broker/calls.h"
+#include "services/broker/job_table.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace pb::broker {
 
-bool Calls::join(const std::string& key, Caller& caller) {
+bool JobTable::join(const std::string& key, Caller& caller) {
   const auto found = by_key_.find(key);
   if (found == by_key_.end()) return false;
-  Call& call = *found->second;
+  SharedJob& call = *found->second;
   call.deadline = std::max(call.deadline, caller.deadline);
   call.callers.push_back(std::move(caller));
   ++callers_;
   return true;
 }
 
-void Calls::enqueue(std::string key, Query query, Caller caller) {
-  Call& call = waiting_.emplace_back();
+void JobTable::enqueue(std::string key, Query query, Caller caller) {
+  SharedJob& call = waiting_.emplace_back();
   call.key = std::move(key);
   call.query = std::move(query);
   call.deadline = caller.deadline;
@@ -25,41 +25,41 @@ void Calls::enqueue(std::string key, Query query, Caller caller) {
   ++callers_;
 }
 
-void Calls::start(Ref call, std::int64_t job) {
+void JobTable::start(Ref call, std::int64_t job) {
   call->job = job;
   running_.splice(running_.end(), waiting_, call);
   by_job_.emplace(job, call);
 }
 
-void Calls::requeue(Ref call) {
+void JobTable::requeue(Ref call) {
   by_job_.erase(std::exchange(call->job, 0));
   waiting_.splice(waiting_.begin(), running_, call);
 }
 
-Call Calls::remove(Ref call) {
+SharedJob JobTable::remove(Ref call) {
   // Without merging, the key may lead to another call.
   if (const auto found = by_key_.find(call->key); found != by_key_.end() && &*found->second == &*call)
     by_key_.erase(found);
   callers_ -= call->callers.size();
-  Call removed = std::move(*call);
+  SharedJob removed = std::move(*call);
   (by_job_.erase(removed.job) > 0 ? running_ : waiting_).erase(call);
   return removed;
 }
 
-const Calls::Ref* Calls::find_running(std::int64_t job) const {
+const JobTable::Ref* JobTable::find_running(std::int64_t job) const {
   const auto found = by_job_.find(job);
   return found == by_job_.end() ? nullptr : &found->second;
 }
 
-std::vector<Calls::Ref> Calls::running() {
+std::vector<JobTable::Ref> JobTable::running() {
   std::vector<Ref> refs;
   for (auto call = running_.begin(); call != running_.end(); ++call) refs.push_back(call);
   return refs;
 }
 
-std::size_t Calls::expire(TimePoint now) {
+std::size_t JobTable::expire(TimePoint now) {
   const std::size_t before = callers_;
-  for (std::list<Call>* calls : {&waiting_, &running_}) {
+  for (std::list<SharedJob>* calls : {&waiting_, &running_}) {
     for (auto next = calls->begin(); next != calls->end();) {
       const auto call = next++;
       callers_ -= std::erase_if(call->callers, [&](const Caller& caller) { return caller.deadline <= now; });

@@ -15,13 +15,13 @@
 namespace pb::worker {
 
 // What the sources of some retailers share. They run on its loop, and put what blocks on its pool.
-class Environment final : public Lifecycle {
+class SourceRuntime final : public Lifecycle {
  public:
   using Cancelled = std::atomic<bool>;
 
   // The settings must outlive it.
-  Environment(const config::Config& settings, const std::vector<std::string>& retailers);
-  ~Environment() override { stop(); }
+  SourceRuntime(const config::Config& settings, const std::vector<std::string>& retailers);
+  ~SourceRuntime() override { stop(); }
 
   EventLoop& loop() { return loop_; }
   http::Client& client() { return client_; }

@@ -1,4 +1,4 @@
-#include "services/worker/sources/environment.h"
+#include "services/worker/sources/source_runtime.h"
 
 #include "services/worker/reading/source_error.h"
 
@@ -20,13 +20,13 @@ ThreadPool::Options pool_for(const config::Config& settings, const std::vector<s
 
 }  // namespace
 
-Environment::Environment(const config::Config& settings, const std::vector<std::string>& retailers)
+SourceRuntime::SourceRuntime(const config::Config& settings, const std::vector<std::string>& retailers)
     : pool_(pool_for(settings, retailers)) {
   for (const config::Datasource& datasource : settings.datasources)
     datasources_.try_emplace(datasource.name, datasource);
 }
 
-Task<bool> Environment::run_blocking(const Work& work, TimePoint due) {
+Task<bool> SourceRuntime::run_blocking(const Work& work, TimePoint due) {
   Pending<std::exception_ptr> ended;
   const auto end = ended.callback();
   const auto cancelled = at_work_.insert(at_work_.end(), std::make_shared<Cancelled>(false));
@@ -49,7 +49,7 @@ Task<bool> Environment::run_blocking(const Work& work, TimePoint due) {
   co_return true;
 }
 
-void Environment::abort() {
+void SourceRuntime::abort() {
   for (const auto& cancelled : at_work_) *cancelled = true;
   client_.abort_all();
 }

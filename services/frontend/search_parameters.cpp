@@ -1,9 +1,9 @@
-#include "services/lib/search/search_request.h"
+#include "services/frontend/search_parameters.h"
 
+#include "common/domain/offer/gtin.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
-#include "common/domain/offer/gtin.h"
 
 namespace pb::frontend {
 namespace {
@@ -79,24 +79,24 @@ Query read_query(Parameters& given) {
   return query;
 }
 
-std::vector<std::string> read_retailers(Parameters& given, const Roster& roster) {
+std::vector<std::string> read_retailers(Parameters& given, const search::RetailerDirectory& retailer_directory) {
   std::vector<std::string> names;
   for (const std::string_view name : split_any(given["retailers"], ",")) {
-    if (roster.find(name) == nullptr)
+    if (retailer_directory.find(name) == nullptr)
       given.fail("retailers", cat("names the unknown retailer ", quote(name), "; see /v1/retailers"));
     names.emplace_back(name);
   }
   std::ranges::sort(names);
   names.erase(std::ranges::unique(names).begin(), names.end());
   if (!names.empty()) return names;
-  names.reserve(roster.retailers().size());
-  for (const auto& [name, retailer] : roster.retailers()) names.push_back(name);
+  names.reserve(retailer_directory.retailers().size());
+  for (const auto& [name, retailer] : retailer_directory.retailers()) names.push_back(name);
   return names;
 }
 
-std::optional<Currency> declared_currency(const Roster& roster) {
+std::optional<Currency> declared_currency(const search::RetailerDirectory& retailer_directory) {
   std::optional<Currency> shared;
-  for (const auto& [name, retailer] : roster.retailers()) {
+  for (const auto& [name, retailer] : retailer_directory.retailers()) {
     if (!retailer.entry.currency) return std::nullopt;
     if (shared && shared != retailer.entry.currency) return kUsDollar;
     shared = retailer.entry.currency;
@@ -104,39 +104,41 @@ std::optional<Currency> declared_currency(const Roster& roster) {
   return shared;
 }
 
-ranking::Wish read_wish(Parameters& given, const config::Search& settings, const Roster& roster) {
-  ranking::Wish wish{.exclude_caveats = settings.exclude_caveats, .time = utc_now()};
-  wish.quantity = given.integer("quantity", 1, kQuantityMax).value_or(1);
-  wish.limit = static_cast<std::size_t>(given.integer("limit", 1, kListLengthMax).value_or(wish.limit));
-  wish.country = given.read("country", country_code, [] { return "must be a country code such as DE"; })
-                     .value_or(settings.country);
-  wish.currency = given.read("currency", Currency::parse, [] { return "must be a currency code such as EUR"; });
-  if (!wish.currency) wish.currency = settings.currency ? settings.currency : declared_currency(roster);
+ranking::BuyerOptions read_buyer(Parameters& given, const config::Search& settings,
+                                 const search::RetailerDirectory& retailer_directory) {
+  ranking::BuyerOptions buyer{.exclude_caveats = settings.exclude_caveats, .time = utc_now()};
+  buyer.quantity = given.integer("quantity", 1, kQuantityMax).value_or(1);
+  buyer.limit = static_cast<std::size_t>(given.integer("limit", 1, kListLengthMax).value_or(buyer.limit));
+  buyer.country = given.read("country", country_code, [] { return "must be a country code such as DE"; })
+                      .value_or(settings.country);
+  buyer.currency = given.read("currency", Currency::parse, [] { return "must be a currency code such as EUR"; });
+  if (!buyer.currency) buyer.currency = settings.currency ? settings.currency : declared_currency(retailer_directory);
 
   if (const std::string condition = to_lower(given["condition"]); !condition.empty()) {
     if (!is_one_of(condition, {"new", "used", "refurbished", "any"}))
       given.fail("condition", "must be new, used, refurbished or any");
-    wish.condition = kConditionNames.find(condition);
+    buyer.condition = kConditionNames.find(condition);
   }
-  if (given.mentions("exclude_caveats")) wish.exclude_caveats.clear();
+  if (given.mentions("exclude_caveats")) buyer.exclude_caveats.clear();
   for (const std::string_view name : split_any(given["exclude_caveats"], ",")) {
     const auto caveat = kCaveatNames.find(to_lower(name));
     if (!caveat) given.fail("exclude_caveats", cat("can list ", join(kCaveatNames.all, ", ")));
-    if (caveat && !has(wish.exclude_caveats, *caveat)) wish.exclude_caveats.push_back(*caveat);
+    if (caveat && !has(buyer.exclude_caveats, *caveat)) buyer.exclude_caveats.push_back(*caveat);
   }
-  return wish;
+  return buyer;
 }
 
 }  // namespace
 
-Result<SearchRequest, BadParameter> read_search_request(const http::Pairs& parameters, const config::Search& settings,
-                                                        const Roster& roster) {
+Result<search::SearchRequest, BadParameter> read_search_request(const http::Pairs& parameters,
+                                                                const config::Search& settings,
+                                                                const search::RetailerDirectory& retailer_directory) {
   Parameters given(parameters);
   if (given.fault) return *given.fault;
-  SearchRequest request{
+  search::SearchRequest request{
       .query = read_query(given),
-      .wish = read_wish(given, settings, roster),
-      .retailers = read_retailers(given, roster),
+      .buyer = read_buyer(given, settings, retailer_directory),
+      .retailers = read_retailers(given, retailer_directory),
       .deadline =
           Millis(given.integer("deadline_ms", 1, settings.max_deadline.count()).value_or(settings.deadline.count())),
       .condition_given = !given["condition"].empty()};

@@ -1,0 +1,63 @@
+#include "services/worker/index/shortlist.h"
+#include "services/worker/job_handler.h"
+
+namespace pb::worker {
+namespace {
+
+constexpr std::size_t kUsualOfferCount = 16;
+
+class LiveJobHandler final : public JobHandler {
+ public:
+  explicit LiveJobHandler(const Context& context)
+      : context_(context), source_(make_source(context.retailer, context.runtime)) {}
+
+  Task<Answer> answer(Query query, CallBudget budget) override {
+    Answer answer;
+    RetailerReply& reply = answer.reply;
+    SourceRequest call{.query = std::move(query), .budget = std::move(budget)};
+    reply.offers.reserve(kUsualOfferCount);
+    call.sink = [&](Offer offer) { reply.offers.push_back(std::move(offer)); };
+    SourceReport reading = co_await source_->read(call);
+    if (const std::string why = reading.notes.why_nothing(); !why.empty()) throw SourceError(why);
+
+    reply.terms = context_.retailer.terms;
+    reply.observed_at = reading.observed_at;
+    reply.truncated = reading.truncated;
+    reply.found_by_gtin = reading.found_by_gtin;
+    if (reply.offers.size() <= kOffersPerReplyMax) {
+      mark_ambiguous_barcodes(reply.offers, context_.lexicon);
+    } else {
+      const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
+        keep_best(call.query, reply);
+      };
+      co_await context_.runtime.run_blocking(work);
+    }
+    answer.remark = reading.remark.empty() ? reading.notes.summary_of_rejections() : std::move(reading.remark);
+    answer.retry_after = reading.retry_after;
+    co_return answer;
+  }
+
+  const Health& health() const override { return health_; }
+
+ private:
+  void keep_best(const Query& query, RetailerReply& reply) const {
+    mark_ambiguous_barcodes(reply.offers, context_.lexicon);
+    const matching::Matcher matcher(context_.lexicon, query);
+    std::vector<Candidate> candidates;
+    candidates.reserve(reply.offers.size());
+    for (Offer& offer : reply.offers) candidates.push_back(judge(std::move(offer), matcher, reply.found_by_gtin));
+    shortlist(std::move(candidates), reply);
+  }
+
+  const Context context_;
+  const std::unique_ptr<Source> source_;
+  const Health health_;
+};
+
+}  // namespace
+
+std::unique_ptr<JobHandler> make_live_job_handler(const JobHandler::Context& context) {
+  return std::make_unique<LiveJobHandler>(context);
+}
+
+}  // namespace pb::worker
