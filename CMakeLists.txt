@@ -24,7 +24,7 @@ include(cmake/Libraries.cmake)
 
 add_library(pb_options INTERFACE)
 target_include_directories(pb_options INTERFACE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(pb_options INTERFACE Threads::Threads)
+target_link_libraries(pb_options INTERFACE Threads::Threads tl::expected)
 # Designated initialisers leave fields out on purpose.
 target_compile_options(pb_options INTERFACE -Wall -Wextra -Wconversion -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -33,6 +33,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # It reports libstdc++ 12's own use of get_temporary_buffer.
   target_compile_options(pb_options INTERFACE -Wno-deprecated-declarations)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+  # A unity build includes each source, so GCC takes its local types for those of a header.
+  target_compile_options(pb_options INTERFACE -Wno-subobject-linkage)
 endif()
 if(PB_WARNINGS_AS_ERRORS)
   target_compile_options(pb_options INTERFACE -Werror)

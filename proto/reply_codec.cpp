@@ -71,6 +71,8 @@ void write_offer(json::Writer& out, const Offer& offer) {
   if (offer.min_order != 1) out.key("min_order").number(offer.min_order);
   if (offer.order_multiple != 1) out.key("order_multiple").number(offer.order_multiple);
   out.flag_if_set("from_price", offer.from_price).flag_if_set("identifier_ambiguous", offer.identifier_ambiguous);
+  out.flag_if_set("price_guessed", offer.price_guessed).flag_if_set("collection_only", offer.collection_only);
+  out.flag_if_set("shipping_unreadable", offer.shipping_unreadable);
   write_time(out, "stale_since", offer.stale_since);
   out.end_object();
 }
@@ -170,6 +172,12 @@ void read_member(Value value, Offer& offer) {
     offer.from_price = read_flag(value);
   else if (key == "identifier_ambiguous")
     offer.identifier_ambiguous = read_flag(value);
+  else if (key == "price_guessed")
+    offer.price_guessed = read_flag(value);
+  else if (key == "shipping_unreadable")
+    offer.shipping_unreadable = read_flag(value);
+  else if (key == "collection_only")
+    offer.collection_only = read_flag(value);
   else if (key == "stale_since")
     offer.stale_since = read_time(value);
 }
@@ -234,6 +242,8 @@ std::string encode_reply(const RetailerReply& reply) {
   write_time(out.end_array(), "observed_at", reply.observed_at);
   write_terms(out, reply.terms);
   out.flag_if_set("truncated", reply.truncated || written < reply.offers.size()).flag_if_set("stale", reply.stale);
+  write_time(out, "failing_since", reply.failing_since);
+  out.flag_if_set("partial", reply.partial).flag_if_set("too_old", reply.too_old);
   return out.flag_if_set("found_by_gtin", reply.found_by_gtin).end_object().take();
 }
 
@@ -247,6 +257,9 @@ Result<RetailerReply> decode_reply(std::string_view body, UtcTime now) {
     reply.observed_at = if_present(source["observed_at"], read_time).value_or(now);
     reply.truncated = read_flag(source["truncated"]);
     reply.stale = read_flag(source["stale"]);
+    reply.failing_since = if_present(source["failing_since"], read_time);
+    reply.partial = read_flag(source["partial"]);
+    reply.too_old = read_flag(source["too_old"]);
     reply.found_by_gtin = read_flag(source["found_by_gtin"]);
   });
 }

@@ -1,12 +1,19 @@
-// Includes point one way: services, proto, common. Only the command line may include another service.
+// Includes point one way: services, services/lib, proto, config, domain, infra. Only the command line may include
+// another service. The domain does no input or output, so of infra it may use the base alone.
 import { readdirSync, readFileSync } from "node:fs";
+
+const layers = ["common/infra/", "common/domain/", "common/config/", "proto/", "services/lib/", "services/"];
+
+/** @param {string} path */
+const layerOf = (path) => layers.findIndex((layer) => path.startsWith(layer));
 
 /** @param {string} file @param {string} included */
 function allowed(file, included) {
-  const [layer, service] = file.split("/");
-  if (included.startsWith("common/")) return true;
-  if (included.startsWith("proto/")) return layer !== "common";
-  return layer === "services" && included.startsWith(service === "cli" ? "services/" : `services/${service}/`);
+  if (layerOf(included) < 0 || layerOf(included) > layerOf(file)) return false;
+  if (file.startsWith("common/domain/")) return /^common\/(domain|infra\/base)\//.test(included);
+  if (layers[layerOf(included)] !== "services/") return true;
+  const service = file.split("/")[1];
+  return service === "cli" || included.startsWith(`services/${service}/`);
 }
 
 for (const layer of ["common", "proto", "services"]) {

@@ -17,7 +17,7 @@ namespace {
 using worker::DryRun;
 using worker::Notes;
 
-constexpr std::size_t kTitleWidth = 60;
+constexpr std::size_t kListedTitleWidth = 60;
 
 void write_notes(json::Writer& out, std::string_view key, const Notes::List& notes) {
   out.key(key).begin_array();
@@ -76,7 +76,7 @@ std::string shipping_of(const Offer& offer) {
 
 std::string offers_text(const DryRun& run, const matching::Lexicon& lexicon) {
   Table table({{"Id", false, 24},
-               {"Title", false, kTitleWidth},
+               {"Title", false, kListedTitleWidth},
                {"Price", true},
                {"Shipping", false, 24},
                {"Availability"},

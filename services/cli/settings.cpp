@@ -1,7 +1,9 @@
 #include "services/cli/settings.h"
 
 #include "common/config/node.h"
+#include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
+#include "common/infra/runtime/files.h"
 #include "services/worker/presets.h"
 
 namespace pb::cli {
@@ -25,7 +27,12 @@ config::Config load_settings(const ServiceFlags& flags, const config::Parts& par
 }
 
 matching::Lexicon load_lexicon(const config::Config& settings) {
-  return or_config_error(matching::Lexicon::load(settings.search.word_files));
+  matching::Lexicon lexicon = or_config_error(matching::Lexicon::load());
+  for (const std::string& path : settings.search.word_files) {
+    const auto added = lexicon.add(or_config_error(read_file(path, kReplyBytesMax)));
+    if (!added) throw config::ConfigError(cat(path, ':', added.error().message));
+  }
+  return lexicon;
 }
 
 std::optional<wire::ClientKeys> load_client_keys(const config::Config& settings, wire::Role role) {

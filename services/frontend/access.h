@@ -4,6 +4,7 @@
 
 #include "common/config/config.h"
 #include "common/infra/http/message.h"
+#include "common/infra/runtime/quota.h"
 
 namespace pb::frontend {
 

@@ -22,9 +22,9 @@ void Permits::try_sending(std::int64_t number, PendingPermit& permit) {
 }
 
 bool Permits::on_permit(const wire::Permit& permit) {
-  const auto permit = pending_.extract(permit.permit);
-  if (permit.empty()) return false;
-  permit.mapped().done(permit.granted);
+  const auto pending = pending_.extract(permit.permit);
+  if (pending.empty()) return false;
+  pending.mapped().done(permit.granted);
   return true;
 }
 

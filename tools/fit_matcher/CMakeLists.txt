@@ -1,2 +1,2 @@
 add_executable(fit_matcher main.cpp benchmark.cpp)
-target_link_libraries(fit_matcher PRIVATE pb_index "${CSV_LIBRARY}")
+target_link_libraries(fit_matcher PRIVATE pb_index pb_runtime "${CSV_LIBRARY}")

@@ -3,10 +3,8 @@
 #include "common/domain/matching/data.h"
 #include "common/domain/money/decimal.h"
 #include "common/infra/base/hash.h"
-#include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
-#include "common/infra/runtime/files.h"
 
 namespace pb::matching {
 namespace {
@@ -17,21 +15,16 @@ bool is_noun(Role role) { return role <= Role::kProduct; }
 
 }  // namespace
 
-Result<Lexicon> Lexicon::load(const std::vector<std::string>& paths) {
+Result<Lexicon> Lexicon::load() {
   Lexicon lexicon;
   for (const EmbeddedFile& file : matching_data()) {
     if (!file.name.starts_with("words-")) continue;
-    if (const auto error = lexicon.add(file.content)) return Error{cat(file.name, ':', error->message)};
-  }
-  for (const std::string& path : paths) {
-    const auto text = read_file(path, kReplyBytesMax);
-    if (!text) return text.error();
-    if (const auto error = lexicon.add(*text)) return Error{cat(path, ':', error->message)};
+    if (const auto added = lexicon.add(file.content); !added) return Error{cat(file.name, ':', added.error().message)};
   }
   return lexicon;
 }
 
-std::optional<Error> Lexicon::add(std::string_view list) {
+Result<void> Lexicon::add(std::string_view list) {
   std::optional<Role> section;
   std::size_t number = 0;
   for (const std::string_view raw : split(list, '\n')) {
@@ -55,7 +48,7 @@ std::optional<Error> Lexicon::add(std::string_view list) {
       }
     }
   }
-  return std::nullopt;
+  return {};
 }
 
 void Lexicon::add_phrase(std::string_view phrase, Role role) {

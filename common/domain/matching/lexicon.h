@@ -51,10 +51,10 @@ class Lexicon {
     double factor = 1;
   };
 
-  // The built-in lists, then these files.
-  static Result<Lexicon> load(const std::vector<std::string>& paths = {});
-  // A later entry replaces an earlier one.
-  std::optional<Error> add(std::string_view list);
+  // The built-in lists.
+  static Result<Lexicon> load();
+  // A later entry replaces an earlier one. An error starts with the number of its line.
+  Result<void> add(std::string_view list);
 
   // The longest listed phrase that starts at token `first`.
   Phrase phrase_at(const Tokens& tokens, std::size_t first) const;

@@ -7,7 +7,7 @@
 
 namespace pb::matching {
 
-enum class Verdict : std::uint8_t { kIdentifier, kTitle, kAccessory, kDifferent };
+enum class Verdict : std::uint8_t { kIdentifier, kTitle, kUncertain, kAccessory, kDifferent };
 
 struct Match {
   Verdict verdict = Verdict::kDifferent;
@@ -15,6 +15,8 @@ struct Match {
   std::string_view why;
   // Log-odds, where the fitted model decided.
   std::optional<double> score;
+  // It was found by correcting a word of the query.
+  bool corrected_spelling = false;
 
   bool is_same_product() const { return verdict <= Verdict::kTitle; }
 };

@@ -1,1 +1,1 @@
-pb_library(pb_offer USES pb_money pb_runtime)
+pb_library(pb_offer USES pb_money)

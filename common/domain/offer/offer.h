@@ -74,6 +74,13 @@ struct Offer {
 
   bool from_price = false;
   bool identifier_ambiguous = false;
+  // The price was written like "1.226", and nothing told how to read it. It was taken for 1226, but every amount of
+  // 1000 or more in `price`, `sale` and `breaks` may as well be a thousandth of that.
+  bool price_guessed = false;
+  // It states shipping that could not be read, so the retailer's flat rate does not stand in.
+  bool shipping_unreadable = false;
+  // It must be collected, and is not delivered anywhere.
+  bool collection_only = false;
   // Set where this one offer could not be refreshed with the rest.
   std::optional<UtcTime> stale_since;
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/infra/runtime/quota.h"
+#include "common/infra/base/rate_limit.h"
 
 namespace pb {
 

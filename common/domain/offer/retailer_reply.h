@@ -35,6 +35,12 @@ struct RetailerReply {
   bool stale = false;
   // The retailer's own barcode search returned these offers.
   bool found_by_gtin = false;
+  // A part of the answer, such as a later page, could not be had.
+  bool partial = false;
+  // The offers come from a file that is older than the retailer's `stale_after_s`.
+  bool too_old = false;
+  // When the refreshes of a stale source began to fail. Nothing means at `observed_at`.
+  std::optional<UtcTime> failing_since;
 
   bool operator==(const RetailerReply&) const = default;
 };

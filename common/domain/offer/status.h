@@ -33,8 +33,9 @@ enum class Caveat : std::uint8_t {
   kIdentifierAmbiguous,
   kStale,
   kStaleRate,
+  kSpelling,
 };
 inline constexpr auto kCaveatNames = enum_names<Caveat>("shipping_unknown", "availability_unknown", "from_price",
-                                                        "identifier_ambiguous", "stale", "stale_rate");
+                                                        "identifier_ambiguous", "stale", "stale_rate", "spelling");
 
 }  // namespace pb

@@ -7,8 +7,6 @@ namespace {
 
 std::optional<Reason> reason_before_cost(const Appraisal& appraisal, const BuyerOptions& buyer) {
   const Offer& offer = appraisal.offer;
-  if (appraisal.match.verdict == matching::Verdict::kDifferent) return Reason::kDifferentProduct;
-  if (appraisal.match.verdict == matching::Verdict::kAccessory) return Reason::kAccessory;
   if (buyer.condition && appraisal.condition != *buyer.condition) return Reason::kCondition;
   if (offer.availability == Availability::kPreorder || offer.availability == Availability::kBackorder) {
     return Reason::kNotYetAvailable;
@@ -17,10 +15,8 @@ std::optional<Reason> reason_before_cost(const Appraisal& appraisal, const Buyer
   return std::nullopt;
 }
 
-void add_cost(Appraisal& appraisal, const Terms& terms, const matching::Matcher& matcher, const BuyerOptions& buyer,
-              const Rates& rates) {
-  const bool counts_packs = matcher.query().pack == appraisal.pack_size;
-  const std::int64_t per_unit = counts_packs ? 1 : appraisal.pack_size;
+void add_cost(Appraisal& appraisal, const Terms& terms, const BuyerOptions& buyer, const Rates& rates) {
+  const std::int64_t per_unit = appraisal.pack_is_asked_for ? 1 : appraisal.pack_size;
   try {
     const auto cost = cheapest_order(appraisal.offer, terms, (buyer.quantity + per_unit - 1) / per_unit, buyer, rates);
     if (cost) appraisal.cost = *cost;
@@ -39,6 +35,7 @@ void add_caveats(Appraisal& appraisal, bool reply_is_stale) {
   add_if(offer.availability == Availability::kUnknown && !offer.stock, Caveat::kAvailabilityUnknown);
   add_if(offer.from_price, Caveat::kFromPrice);
   add_if(offer.identifier_ambiguous, Caveat::kIdentifierAmbiguous);
+  add_if(appraisal.match.corrected_spelling, Caveat::kSpelling);
   add_if(reply_is_stale || offer.stale_since, Caveat::kStale);
 }
 
@@ -47,26 +44,15 @@ void add_caveats(Appraisal& appraisal, bool reply_is_stale) {
 std::vector<Appraisal> appraise(std::string_view retailer, RetailerReply reply, const matching::Matcher& matcher,
                                 const BuyerOptions& buyer, const Rates& rates) {
   std::vector<Appraisal> appraisals;
-  std::vector<matching::Match> matches;
+  std::vector<matching::Judgement> judgements = matching::judge_reply(matcher, reply);
   appraisals.reserve(reply.offers.size());
-  matches.reserve(reply.offers.size());
-  for (Offer& offer : reply.offers) {
-    const matching::Title title = matcher.read(offer);
-    matches.push_back(matcher.judge(offer, title, reply.found_by_gtin));
-    Appraisal& appraisal = appraisals.emplace_back();
+  for (std::size_t i = 0; i < judgements.size(); ++i) {
+    Appraisal& appraisal = appraisals.emplace_back(Appraisal{std::move(judgements[i])});
     appraisal.retailer = retailer;
-    appraisal.observed_at = offer.stale_since.value_or(reply.observed_at);
-    appraisal.fingerprint = {offer, title};
-    appraisal.condition = matching::condition_of(offer, title);
-    appraisal.pack_size = offer.pack_size.value_or(title.pack.value_or(1));
-    appraisal.offer = std::move(offer);
-  }
-  matching::keep_likeliest(matches);
-  for (std::size_t i = 0; i < appraisals.size(); ++i) {
-    Appraisal& appraisal = appraisals[i];
-    appraisal.match = matches[i];
+    appraisal.observed_at = reply.offers[i].stale_since.value_or(reply.observed_at);
+    appraisal.offer = std::move(reply.offers[i]);
     appraisal.reason = reason_before_cost(appraisal, buyer);
-    if (appraisal.offer.price) add_cost(appraisal, reply.terms, matcher, buyer, rates);
+    if (appraisal.offer.price) add_cost(appraisal, reply.terms, buyer, rates);
     add_caveats(appraisal, reply.stale);
   }
   return appraisals;

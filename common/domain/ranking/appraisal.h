@@ -1,20 +1,15 @@
 #pragma once
 
-#include "common/domain/matching/fingerprint.h"
-#include "common/domain/matching/matcher.h"
+#include "common/domain/matching/judgement.h"
 #include "common/domain/ranking/costing.h"
 
 namespace pb::ranking {
 
 // An offer with all that can be said of it before other retailers have answered.
-struct Appraisal {
+struct Appraisal : matching::Judgement {
   std::string retailer;
   Offer offer;
   UtcTime observed_at;
-  matching::Match match;
-  matching::Fingerprint fingerprint;
-  Condition condition = Condition::kNew;
-  std::int64_t pack_size = 1;
   std::optional<Cost> cost;
   std::vector<Caveat> caveats;
   // Nothing if it can win.

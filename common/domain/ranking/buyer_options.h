@@ -26,7 +26,9 @@ struct BuyerOptions {
 
 // Why an offer cannot win. Those nearest to winning come first.
 enum class Reason : std::uint8_t {
+  kUncertainMatch,
   kSuspectPrice,
+  kOutdated,
   kCaveat,
   kNoExchangeRate,
   kBelowMinimumOrder,
@@ -38,8 +40,9 @@ enum class Reason : std::uint8_t {
   kAccessory,
   kDifferentProduct,
 };
-inline constexpr auto kReasonNames = enum_names<Reason>(
-    "suspect_price", "caveat", "no_exchange_rate", "below_minimum_order", "not_delivered", "insufficient_stock",
-    "not_yet_available", "out_of_stock", "condition", "accessory", "different_product");
+inline constexpr auto kReasonNames =
+    enum_names<Reason>("uncertain_match", "suspect_price", "outdated", "caveat", "no_exchange_rate",
+                       "below_minimum_order", "not_delivered", "insufficient_stock", "not_yet_available",
+                       "out_of_stock", "condition", "accessory", "different_product");
 
 }  // namespace pb::ranking

@@ -22,8 +22,12 @@ Currency currency_of(std::span<const std::vector<Appraisal>> replies, const Buye
   return shared.value_or(kUsDollar);
 }
 
-Entry convert(const Appraisal& appraisal, Currency currency, const BuyerOptions& buyer, const Rates& rates) {
-  Entry entry{.appraisal = &appraisal, .reason = appraisal.reason};
+Entry convert(const Appraisal& appraisal, const matching::Match& match, Currency currency, const BuyerOptions& buyer,
+              const Rates& rates) {
+  Entry entry{.appraisal = &appraisal, .match = match, .reason = appraisal.reason};
+  if (match.verdict == matching::Verdict::kDifferent) entry.reason = Reason::kDifferentProduct;
+  if (match.verdict == matching::Verdict::kAccessory) entry.reason = Reason::kAccessory;
+  if (match.verdict == matching::Verdict::kUncertain) entry.reason = Reason::kUncertainMatch;
   const auto set_aside = [&](Reason reason) { entry.reason = entry.reason.value_or(reason); };
   if (appraisal.offer.currency != currency) {
     entry.conversion = rates.conversion(appraisal.offer.currency, currency);
@@ -88,21 +92,27 @@ std::vector<Caveat> Entry::caveats() const {
 }
 
 Ranking rank(std::span<const std::vector<Appraisal>> replies, const BuyerOptions& buyer, const Rates& rates,
-             bool one_product) {
+             const matching::Matcher& matcher) {
   Ranking ranking{.currency = currency_of(replies, buyer)};
   std::size_t count = 0;
   for (const auto& reply : replies) count += reply.size();
   std::vector<Entry> entries;
   entries.reserve(count);
+  std::vector<const matching::Judgement*> judgements;
   for (const auto& reply : replies) {
-    for (const Appraisal& appraisal : reply) entries.push_back(convert(appraisal, ranking.currency, buyer, rates));
+    for (const Appraisal& appraisal : reply) judgements.push_back(&appraisal);
+  }
+  const std::vector<matching::Match> matches = matching::settle_matches(matcher, judgements);
+  for (const auto& reply : replies) {
+    for (const Appraisal& appraisal : reply)
+      entries.push_back(convert(appraisal, matches[entries.size()], ranking.currency, buyer, rates));
   }
   std::vector<Entry*> candidates;
   std::vector<Entry*> others;
   for (Entry& entry : entries) (entry.reason ? others : candidates).push_back(&entry);
 
   std::ranges::sort(candidates, comes_before);
-  const Suspicion suspicion(entries, one_product);
+  const Suspicion suspicion(entries, matcher.is_specific());
   ranking.offers.reserve(std::min(buyer.limit, candidates.size()));
   for (Entry* entry : candidates) {
     if (ranking.offers.size() == buyer.limit) break;

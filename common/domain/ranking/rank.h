@@ -9,6 +9,7 @@ namespace pb::ranking {
 // An appraisal in the search's currency, seen beside the other retailers' offers.
 struct Entry {
   const Appraisal* appraisal = nullptr;
+  matching::Match match;
   // Only where the currencies differ.
   std::optional<Conversion> conversion;
   std::optional<Decimal> total;
@@ -31,9 +32,8 @@ struct Ranking {
   std::size_t other_count = 0;
 };
 
-// The order of `replies`, and of the offers on each, does not matter. `one_product` says that the query is specific,
-// so that all matches can be compared in price.
+// The order of `replies`, and of the offers on each, does not matter.
 Ranking rank(std::span<const std::vector<Appraisal>> replies, const BuyerOptions& buyer, const Rates& rates,
-             bool one_product);
+             const matching::Matcher& matcher);
 
 }  // namespace pb::ranking

@@ -20,7 +20,7 @@ double lower_median(std::vector<double>& values) {
 Suspicion::Suspicion(std::span<const Entry> entries, bool one_product) : one_product_(one_product) {
   askings_.reserve(entries.size());
   for (const Entry& entry : entries) {
-    if (!entry.total || !entry.appraisal->match.is_same_product()) continue;
+    if (!entry.total || !entry.match.is_same_product()) continue;
     askings_.push_back(asking(entry));
     dearest_per_unit_ = std::max(dearest_per_unit_, askings_.back().per_unit);
   }

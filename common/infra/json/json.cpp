@@ -18,10 +18,10 @@ struct Refusal : std::runtime_error {
 };
 
 template <typename Parse>
-std::optional<Error> guarded(const Parse& parse) {
+Result<void> guarded(const Parse& parse) {
   try {
     parse();
-    return std::nullopt;
+    return {};
   } catch (const simdjson::simdjson_error& error) {
     return Error{cat("not valid JSON: ", error.what())};
   } catch (const Refusal& refusal) {
@@ -164,7 +164,7 @@ Result<Document> parse(std::string_view text) {
   workspace.padded.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
 
   Document document;
-  const auto error = guarded([&] {
+  const auto parsed = guarded([&] {
     ondemand::document source = workspace.parser.iterate(workspace.padded.data(), text.size(), workspace.padded.size());
     if (source.is_scalar()) throw Refusal("not a JSON object or array");
     Builder builder(document, text.size());
@@ -172,12 +172,12 @@ Result<Document> parse(std::string_view text) {
     builder.add(source.get_value(), {}, 1);
     expect_end(source);
   });
-  if (error) return *error;
+  if (!parsed) return parsed.error();
   return document;
 }
 
-std::optional<Error> for_each_element(std::string text, std::optional<std::string_view> pointer,
-                                      const std::function<void(Value)>& visit) {
+Result<void> for_each_element(std::string text, std::optional<std::string_view> pointer,
+                              const std::function<void(Value)>& visit) {
   const std::size_t size = text.size();
   text.append(simdjson::SIMDJSON_PADDING, ' ');
   return guarded([&] {

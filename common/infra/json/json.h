@@ -82,7 +82,7 @@ Result<Document> parse(std::string_view text);
 
 // Visits the elements of the array at `pointer` one at a time, so that a huge file never becomes one tree.
 // Without a pointer, the array is the whole text or its only member that lists objects.
-std::optional<Error> for_each_element(std::string text, std::optional<std::string_view> pointer,
-                                      const std::function<void(Value)>& visit);
+Result<void> for_each_element(std::string text, std::optional<std::string_view> pointer,
+                              const std::function<void(Value)>& visit);
 
 }  // namespace pb::json

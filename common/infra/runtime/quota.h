@@ -3,15 +3,9 @@
 #include <deque>
 #include <vector>
 
-#include "common/infra/base/time.h"
+#include "common/infra/base/rate_limit.h"
 
 namespace pb {
-
-struct RateLimit {
-  std::int64_t calls = 1;
-  Millis period{1000};
-  bool operator==(const RateLimit&) const = default;
-};
 
 // Keeps calls within rate limits in every window of a limit's length, by remembering when each was made.
 class Quota {

@@ -68,8 +68,8 @@ struct Input {
 };
 
 // Short entities such as &nbsp; are harmless. Others can name files, or grow without bound.
-std::optional<Error> check_entities(const xmlDoc* document) {
-  if (document->intSubset == nullptr) return std::nullopt;
+Result<void> check_entities(const xmlDoc* document) {
+  if (document->intSubset == nullptr) return {};
   for (const xmlNode* node = document->intSubset->children; node != nullptr; node = node->next) {
     if (node->type != XML_ENTITY_DECL) continue;
     const auto* entity = reinterpret_cast<const xmlEntity*>(node);
@@ -78,7 +78,7 @@ std::optional<Error> check_entities(const xmlDoc* document) {
       return Error{"it declares an external, nested or long entity, which is not loaded"};
     }
   }
-  return std::nullopt;
+  return {};
 }
 
 void drop_namespaces(Node root) {
@@ -109,7 +109,7 @@ Result<Document> parse(const Read& read, const std::string& encoding) {
   Document document(parsed);
   input.rethrow();
   if (parsed == nullptr) return complaints.error();
-  if (auto error = check_entities(parsed)) return std::move(*error);
+  if (const auto checked = check_entities(parsed); !checked) return checked.error();
   drop_namespaces(document.root());
   return document;
 }
@@ -139,9 +139,9 @@ std::string html_to_text(std::string_view html) {
   return document ? document->root().text() : std::string(html);
 }
 
-std::optional<Error> for_each_element(const Read& read, const std::string& encoding,
-                                      const std::function<bool(std::span<const std::string>)>& wanted,
-                                      const std::function<void(Node)>& visit) {
+Result<void> for_each_element(const Read& read, const std::string& encoding,
+                              const std::function<bool(std::span<const std::string>)>& wanted,
+                              const std::function<void(Node)>& visit) {
   const Complaints complaints;
   Input input{read};
   const Handle<xmlTextReader, xmlFreeTextReader> reader(
@@ -154,7 +154,7 @@ std::optional<Error> for_each_element(const Read& read, const std::string& encod
       continue;
     }
     const xmlNode* current = xmlTextReaderCurrentNode(reader.get());
-    if (auto error = names.empty() ? check_entities(current->doc) : std::nullopt) return error;
+    if (auto checked = names.empty() ? check_entities(current->doc) : Result<void>(); !checked) return checked;
     names.resize(static_cast<std::size_t>(xmlTextReaderDepth(reader.get())));
     if (names.size() >= 256) return Error{"it is nested deeper than 256 levels"};
     names.emplace_back(reinterpret_cast<const char*>(current->name));
@@ -168,7 +168,7 @@ std::optional<Error> for_each_element(const Read& read, const std::string& encod
     status = element ? xmlTextReaderNext(reader.get()) : -1;
   }
   input.rethrow();
-  return status == 0 ? std::nullopt : std::optional(complaints.error());
+  return status == 0 ? Result<void>() : complaints.error();
 }
 
 }  // namespace pb::xml

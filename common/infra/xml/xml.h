@@ -70,9 +70,9 @@ std::string html_to_text(std::string_view html);
 
 // Visits the elements that `wanted` picks by the names from the root down to them, one at a time, so that a huge
 // file never becomes one tree.
-std::optional<Error> for_each_element(const Read& read, const std::string& encoding,
-                                      const std::function<bool(std::span<const std::string>)>& wanted,
-                                      const std::function<void(Node)>& visit);
+Result<void> for_each_element(const Read& read, const std::string& encoding,
+                              const std::function<bool(std::span<const std::string>)>& wanted,
+                              const std::function<void(Node)>& visit);
 
 // An XPath 1.0 expression whose namespace prefixes are ignored. For one thread at a time.
 class Path {

@@ -36,7 +36,7 @@ class Gather {
   void close(TimePoint now);
 
   // Valid until the next record().
-  ranking::Ranking rank() const { return ranking::rank(replies_, request_.buyer, *rates_, matcher_.is_specific()); }
+  ranking::Ranking rank() const { return ranking::rank(replies_, request_.buyer, *rates_, matcher_); }
   bool complete() const;
   // How long the search has waited for the service itself, at most of its retailers. One busy retailer is no overload.
   Duration time_queued(TimePoint now) const;

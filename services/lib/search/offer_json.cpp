@@ -103,10 +103,10 @@ void write_entry(json::Writer& out, const Entry& entry, Currency currency, UtcTi
     write_money(out, "total", entry.total, currency);
     write_money(out, "unit_price", unit_price(entry, currency).amount, currency);
   }
-  if (appraisal.match.is_same_product()) {
-    out.key("match").text(appraisal.match.verdict == matching::Verdict::kIdentifier ? "identifier" : "title");
+  if (entry.match.is_same_product()) {
+    out.key("match").text(entry.match.verdict == matching::Verdict::kIdentifier ? "identifier" : "title");
   }
-  write_caveats(out.key("match_detail").text(appraisal.match.why), entry.caveats());
+  write_caveats(out.key("match_detail").text(entry.match.why), entry.caveats());
   if (entry.reason) out.key("reason").text(ranking::kReasonNames[*entry.reason]);
   out.end_object();
 }

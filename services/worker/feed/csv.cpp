@@ -10,7 +10,7 @@
 namespace pb::worker {
 namespace {
 
-constexpr std::size_t kSampleBytes = 128 * kKiB;
+constexpr std::size_t kDialectSampleBytes = 128 * kKiB;
 
 // libcsv, given one row at a time.
 class RowParser {
@@ -132,7 +132,7 @@ std::pair<bool, std::size_t> merit(char separator, std::string_view sample, cons
 }  // namespace
 
 void read_csv(Stream& text, OfferReader& offers) {
-  const std::string sample(text.peek(kSampleBytes));
+  const std::string sample(text.peek(kDialectSampleBytes));
   const char separator =
       std::ranges::max({'\t', ';', ',', '|'}, {}, [&](char each) { return merit(each, sample, offers.retailer()); });
   offers.notes().format = separator == '\t' ? "TSV" : "CSV";

@@ -5,7 +5,7 @@
 namespace pb::worker {
 namespace {
 
-constexpr std::size_t kSampleBytes = 512 * kKiB;
+constexpr std::size_t kLinesSampleBytes = 512 * kKiB;
 
 bool is_one_product(std::string_view line, const config::Retailer& retailer) {
   const auto document = json::parse(line);
@@ -37,7 +37,7 @@ void read_json(Stream& text, OfferReader& offers) {
     offers.add(record);
   };
   std::size_t number = 0;
-  if (is_json_lines(text.peek(kSampleBytes), retailer)) {
+  if (is_json_lines(text.peek(kLinesSampleBytes), retailer)) {
     offers.notes().format = "JSON Lines";
     for (std::string_view line = text.line(); !line.empty(); line = text.line()) {
       ++number;
@@ -53,7 +53,7 @@ void read_json(Stream& text, OfferReader& offers) {
     offers.notes().format = "JSON";
     std::optional<std::string> pointer = retailer.items;
     if (pointer && !pointer->empty() && !pointer->starts_with('/')) pointer->insert(0, 1, '/');
-    throw_if(
+    or_throw(
         json::for_each_element(text.rest(), pointer, [&](json::Value value) { add(value, cat("item ", ++number)); }));
   }
   tree.finish();

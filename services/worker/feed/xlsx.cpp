@@ -21,7 +21,7 @@ struct Sheet {
 void for_each_named(const Package& workbook, const std::string& part, std::string_view name,
                     const std::function<void(xml::Node)>& visit) {
   const auto wanted = [&](std::span<const std::string> names) { return names.back() == name; };
-  throw_if(xml::for_each_element(workbook.open(part), "", wanted, visit));
+  or_throw(xml::for_each_element(workbook.open(part), "", wanted, visit));
 }
 
 // Formatted text comes in runs. The phonetic guide beside them is not part of it.

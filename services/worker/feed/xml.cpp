@@ -69,7 +69,7 @@ void read_xml(Stream& bytes, OfferReader& offers) {
       if (names.size() == 2 && first_path.empty()) first_path = '/' + join(names, "/");
       return retailer.items ? plain.leads_to(names) : is_usual_item(names);
     };
-    throw_if(xml::for_each_element(bytes.reader(), retailer.encoding, wanted, add));
+    or_throw(xml::for_each_element(bytes.reader(), retailer.encoding, wanted, add));
   }
   if (!any) {
     throw SourceError(cat("it has no products; set `items` to their XPath",

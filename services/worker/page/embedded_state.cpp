@@ -11,7 +11,7 @@ namespace {
 using json::Type;
 using json::Value;
 
-constexpr double kLikenessMin = 0.6;
+constexpr double kStateLikenessMin = 0.6;
 constexpr std::size_t kFindingsMax = 20;
 
 // The length of the bracketed value that `text` starts with.
@@ -58,7 +58,7 @@ class StateSearch {
         std::array{"name", "title", "productName", "productTitle", "product_name", "displayName"},
         [&](const char* key) {
           const std::string_view name = object[key].text();
-          return !name.empty() && name.size() < kTitleBytesMax && Words(name).likeness(heading_) >= kLikenessMin;
+          return !name.empty() && name.size() < kTitleBytesMax && Words(name).likeness(heading_) >= kStateLikenessMin;
         });
   }
 

@@ -12,8 +12,6 @@ namespace {
 using json::Type;
 using json::Value;
 
-constexpr std::size_t kColumnsMax = 2000;
-
 std::string pointer_to(Value member) { return '/' + replace_all(replace_all(member.key(), "~", "~0"), "/", "~1"); }
 
 // Where a list or object stands for one value: the first of ["a.jpg", …], the amount of {"amount": 5, …}.

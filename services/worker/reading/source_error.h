@@ -26,8 +26,8 @@ T or_throw(Result<T> result) {
   return std::move(*result);
 }
 
-inline void throw_if(const std::optional<Error>& error) {
-  if (error) throw SourceError(error->message);
+inline void or_throw(const Result<void>& result) {
+  if (!result) throw SourceError(result.error().message);
 }
 
 }  // namespace pb::worker

@@ -13,7 +13,6 @@ namespace pb::worker {
 namespace {
 
 constexpr std::string_view kParentPrefix = "item:";
-constexpr std::size_t kColumnsMax = 2000;
 
 std::vector<std::string> names_in(const Row& row) {
   std::vector<std::string> names;

@@ -9,8 +9,6 @@
 namespace pb::worker {
 namespace {
 
-constexpr std::size_t kColumnsMax = 2000;
-
 bool is_child_name(std::string_view path) {
   return !path.empty() && is_letter(path.front()) &&
          std::ranges::all_of(path, [](char c) { return is_alphanumeric(c) || c == '_' || c == '-'; });

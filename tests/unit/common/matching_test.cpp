@@ -113,9 +113,9 @@ TEST(Lexicon, AUserCanExtendIt) {
   auto words = Lexicon::load();
   const Offer offer = offer_of("Lark Q5 hoesje");
   EXPECT_EQ(judge({"lark q5"}, offer, false, *words), kTitle);
-  EXPECT_FALSE(words->add("[accessory]\nhoesje\n"));
+  EXPECT_TRUE(words->add("[accessory]\nhoesje\n"));
   EXPECT_EQ(judge({"lark q5"}, offer, false, *words), kAccessory);
-  EXPECT_TRUE(words->add("[acessory]\n"));
+  EXPECT_FALSE(words->add("[acessory]\n"));
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ std::vector<std::string> ranked(const Replies& replies) {
   const matching::Matcher matcher(lexicon(), {"lark"});
   std::vector<std::vector<Appraisal>> appraisals;
   for (const auto& [name, reply] : replies) appraisals.push_back(appraise(name, reply, matcher, {}, {}));
-  const Ranking ranking = rank(appraisals, {}, {}, matcher.is_specific());
+  const Ranking ranking = rank(appraisals, {}, {}, matcher);
   std::vector<std::string> lines;
   for (const auto* list : {&ranking.offers, &ranking.others}) {
     for (const Entry& entry : *list) {

@@ -45,7 +45,7 @@ TEST(Codec, RefusesMalformedHeadersAndIgnoresNewFields) {
   EXPECT_TRUE(decode(R"({"v":1,"type":"watch","later":[1]})", nullptr));
 }
 
-TEST(ShelfCodec, KeepsEveryField) {
+TEST(ReplyCodec, KeepsEveryField) {
   const UtcTime time = parse_time("2027-01-05T10:00:00Z").value();
   const Offer offer{"1",
                     "Mug",
@@ -69,13 +69,17 @@ TEST(ShelfCodec, KeepsEveryField) {
                     4,
                     true,
                     true,
+                    true,
+                    true,
+                    true,
                     time};
   const RetailerReply reply{
-      {offer}, {kEuro, dec("5"), dec("19"), dec("4"), dec("50"), dec("25"), {"DE"}}, time, true, true, true};
+      {offer}, {kEuro, dec("5"), dec("19"), dec("4"), dec("50"), dec("25"), {"DE"}}, time, true, true, true, true, true,
+      time};
   EXPECT_EQ(*decode_reply(encode_reply(reply), {}), reply);
 }
 
-TEST(ShelfCodec, BoundsTheOffersOfAReply) {
+TEST(ReplyCodec, BoundsTheOffersOfAReply) {
   const auto reply = decode_reply(encode_reply({std::vector(kOffersPerReplyMax + 1, offer_of("Mug"))}), {});
   EXPECT_EQ(reply->offers.size(), kOffersPerReplyMax);
   EXPECT_TRUE(reply->truncated);
@@ -83,7 +87,7 @@ TEST(ShelfCodec, BoundsTheOffersOfAReply) {
   EXPECT_FALSE(decode_reply(cat(R"({"offers":[)", join(too_many, ","), "]}"), {}));
 }
 
-TEST(ShelfCodec, DistrustsPricesAndLinks) {
+TEST(ReplyCodec, DistrustsPricesAndLinks) {
   const auto with = [](const char* members) {
     return decode_reply(cat(R"({"offers":[{"title":"Mug","currency":"EUR",)", members, "}]}"), {});
   };

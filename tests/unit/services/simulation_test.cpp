@@ -150,7 +150,7 @@ class Simulation {
   void search(const std::string& id) {
     const Query query{cat("mug ", random_() % 12)};
     const std::vector<std::string> asked = faulty_ ? kRetailers : std::vector<std::string>{"cached", "plain"};
-    const frontend::SearchRequest request{.query = query, .retailers = asked, .deadline = 400ms + up_to(2600ms)};
+    const search::SearchRequest request{.query = query, .retailers = asked, .deadline = 400ms + up_to(2600ms)};
     search::Gather& gather =
         open_.try_emplace(id, id, request, now_, lexicon(), std::make_shared<Rates>()).first->second;
     const auto deliver = [this, id](std::size_t retailer, const wire::Outcome& outcome) {
