@@ -25,6 +25,8 @@ include(cmake/Libraries.cmake)
 add_library(pb_options INTERFACE)
 target_include_directories(pb_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(pb_options INTERFACE Threads::Threads tl::expected)
+# Objects name their sources by relative path, so that ccache serves every checkout.
+target_compile_options(pb_options INTERFACE "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 # Designated initialisers leave fields out on purpose.
 target_compile_options(pb_options INTERFACE -Wall -Wextra -Wconversion -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
