@@ -74,6 +74,10 @@ void write_offer(json::Writer& out, const Offer& offer) {
   out.flag_if_set("price_guessed", offer.price_guessed).flag_if_set("collection_only", offer.collection_only);
   out.flag_if_set("shipping_unreadable", offer.shipping_unreadable);
   write_time(out, "stale_since", offer.stale_since);
+  out.text_if_any("category", offer.category).text_if_any("contents", offer.contents);
+  if (offer.tax_included) out.key("tax_included").boolean(*offer.tax_included);
+  write_amount(out, "tax_percent", offer.tax_percent);
+  if (offer.max_order) out.key("max_order").number(*offer.max_order);
   out.end_object();
 }
 
@@ -86,6 +90,15 @@ void write_terms(json::Writer& out, const Terms& terms) {
   write_amount(out, "free_shipping_from", terms.free_shipping_from);
   write_amount(out, "min_order_value", terms.min_order_value);
   if (!terms.ships_to.empty()) out.key("ships_to").texts(terms.ships_to);
+  if (!terms.shipping_by_country.empty()) {
+    out.key("shipping_by_country").begin_array();
+    for (const auto& [country, price] : terms.shipping_by_country) {
+      out.begin_object().key("country").text(country).key("price").text(price.to_string()).end_object();
+    }
+    out.end_array();
+  }
+  write_amount(out, "included_tax_percent", terms.included_tax_percent);
+  out.flag_if_set("prices_are_net", terms.prices_are_net).flag_if_set("terms_are_net", terms.terms_are_net);
   out.end_object();
 }
 
@@ -180,6 +193,16 @@ void read_member(Value value, Offer& offer) {
     offer.collection_only = read_flag(value);
   else if (key == "stale_since")
     offer.stale_since = read_time(value);
+  else if (key == "category")
+    offer.category = read_text(value, kNameBytesMax);
+  else if (key == "contents")
+    offer.contents = read_text(value, kNameBytesMax);
+  else if (key == "tax_included")
+    offer.tax_included = read_flag(value);
+  else if (key == "tax_percent")
+    offer.tax_percent = read_amount(value);
+  else if (key == "max_order")
+    offer.max_order = read_quantity(value);
 }
 
 void read_offer(Value source, Offer& offer) {
@@ -202,6 +225,13 @@ void read_terms(Value source, Terms& terms) {
   for (const Value country : read_list(source["ships_to"], kShippingRatesMax)) {
     terms.ships_to.push_back(to_upper(read_text(country, 2)));
   }
+  for (const Value rate : read_list(source["shipping_by_country"], kShippingRatesMax)) {
+    terms.shipping_by_country.emplace_back(to_upper(read_text(required(rate, "country"), 2)),
+                                           read_amount(required(rate, "price")));
+  }
+  terms.included_tax_percent = if_present(source["included_tax_percent"], read_amount);
+  terms.prices_are_net = read_flag(source["prices_are_net"]);
+  terms.terms_are_net = read_flag(source["terms_are_net"]);
 }
 
 // A worker written elsewhere may leave ids out.

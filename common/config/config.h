@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,6 +32,8 @@ struct Frontend {
   std::vector<std::string> examples;
   std::vector<std::string> cors_origins;
   std::vector<ApiKey> api_keys;
+  // The public names under which it may be reached without a key.
+  std::vector<std::string> hosts;
 };
 
 struct Broker {
@@ -58,6 +61,8 @@ struct Search {
   std::vector<Caveat> exclude_caveats;
   // Files that add to the matcher's word lists.
   std::vector<std::string> word_files;
+  // Totals leave out tax.
+  bool net_prices = false;
 };
 
 struct Datasource {
@@ -80,6 +85,9 @@ struct Config {
 
   const Retailer& retailer(std::string_view name) const;
 };
+
+// The settings as they stood at one moment. Whoever works from them holds a share, so they may be replaced meanwhile.
+using Snapshot = std::shared_ptr<const Config>;
 
 // What the calling process runs. Every key is checked, but variables and files only for these parts.
 struct Parts {

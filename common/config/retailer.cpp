@@ -43,16 +43,48 @@ std::optional<Decimal> read_percent(const Setting& setting, std::int64_t below) 
   return percent;
 }
 
+// One amount, or a table by country in which "*" stands for all others.
+void read_shipping_rates(const Setting& setting, Terms& terms) {
+  if (!setting.is(Node::Type::kTable)) {
+    terms.shipping = setting.amount();
+    return;
+  }
+  for (const Setting& rate : setting.members()) {
+    const auto country = country_code(rate.key());
+    if (!country && rate.key() != "*") rate.fail(R"(must be named by a country code such as DE, or by "*")");
+    const auto amount = rate.amount();
+    if (!country) terms.shipping = amount;
+    if (country && amount) terms.shipping_by_country.emplace_back(*country, *amount);
+  }
+  if (terms.shipping_by_country.size() > kShippingRatesMax)
+    setting.fail(cat("has more than ", kShippingRatesMax, " countries"));
+}
+
+void read_tax_basis(Section& section, Terms& terms) {
+  constexpr std::array<std::string_view, 2> kBases = {"gross", "net"};
+  terms.included_tax_percent = read_percent(section["included_tax_percent"], 1000);
+  const auto prices_are = section["prices_are"].one_of(kBases);
+  terms.prices_are_net = prices_are == "net";
+  terms.terms_are_net = section["terms_are"].one_of(kBases) == "net";
+  if (terms.included_tax_percent && (terms.add_tax_percent || terms.prices_are_net)) {
+    section["included_tax_percent"].fail("is for gross prices; for net ones, set `add_tax_percent` alone");
+  }
+  if (terms.add_tax_percent && prices_are == "gross") {
+    section["add_tax_percent"].fail("is for net prices; for gross ones, set `included_tax_percent`");
+  }
+}
+
 Terms read_terms(Section& section) {
   Terms terms{.currency = section["currency"].currency(),
               .discount_percent = read_percent(section["discount_percent"], 100).value_or(Decimal()),
               .add_tax_percent = read_percent(section["add_tax_percent"], 1000),
-              .shipping = section["shipping"].amount(),
               .free_shipping_from = section["free_shipping_from"].amount(),
               .min_order_value = section["min_order_value"].amount()};
   for (const Setting& item : section["ships_to"].items()) {
     if (auto country = item.country()) terms.ships_to.push_back(std::move(*country));
   }
+  read_shipping_rates(section["shipping"], terms);
+  read_tax_basis(section, terms);
   return terms;
 }
 

@@ -84,6 +84,16 @@ struct Offer {
   // Set where this one offer could not be refreshed with the rest.
   std::optional<UtcTime> stale_since;
 
+  std::string category;
+  // What one sales unit holds, as text such as "500 g" or "6 x 330 ml". If empty, the title may still tell.
+  std::string contents;
+  // Whether the prices include tax. Nothing means as the retailer's terms say.
+  std::optional<bool> tax_included;
+  // It replaces the retailer's rate.
+  std::optional<Decimal> tax_percent;
+  // The most that one order may have.
+  std::optional<std::int64_t> max_order;
+
   // For one sales unit when `quantity` are bought at `time`. The offer must have a price.
   Decimal price_at(std::int64_t quantity, UtcTime time) const;
   bool can_be_bought() const;

@@ -19,6 +19,13 @@ struct Terms {
   std::optional<Decimal> min_order_value;
   // Empty for everywhere.
   std::vector<std::string> ships_to;
+  // The flat rates of single countries. `shipping` is then the rate for all others.
+  std::vector<std::pair<std::string, Decimal>> shipping_by_country;
+  std::optional<Decimal> included_tax_percent;
+  // Prices leave out tax. `add_tax_percent` says so too.
+  bool prices_are_net = false;
+  // Shipping, the threshold and the minimum leave out tax.
+  bool terms_are_net = false;
 
   bool operator==(const Terms&) const = default;
 };

@@ -34,8 +34,10 @@ enum class Caveat : std::uint8_t {
   kStale,
   kStaleRate,
   kSpelling,
+  kTaxUnknown,
 };
-inline constexpr auto kCaveatNames = enum_names<Caveat>("shipping_unknown", "availability_unknown", "from_price",
-                                                        "identifier_ambiguous", "stale", "stale_rate", "spelling");
+inline constexpr auto kCaveatNames =
+    enum_names<Caveat>("shipping_unknown", "availability_unknown", "from_price", "identifier_ambiguous", "stale",
+                       "stale_rate", "spelling", "tax_unknown");
 
 }  // namespace pb

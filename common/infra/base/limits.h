@@ -13,7 +13,9 @@ inline constexpr std::size_t kMiB = 1024 * kKiB;
 inline constexpr std::size_t kQueryBytesMax = 1000;
 inline constexpr std::int64_t kQuantityMax = 1'000'000'000;
 inline constexpr std::size_t kListLengthMax = 200;
+inline constexpr std::size_t kFilterWordsMax = 50;
 inline constexpr std::size_t kHttpHeaderBytesMax = 16 * kKiB;
+inline constexpr std::size_t kHttpBodyBytesMax = 1 * kMiB;
 
 // An offer.
 inline constexpr std::size_t kTitleBytesMax = 1000;
@@ -42,7 +44,7 @@ inline constexpr std::size_t kFeedRowsMax = 20'000'000;
 inline constexpr std::size_t kSqlRowsMax = 10'000;
 inline constexpr std::size_t kRejectionsKeptMax = 10'000;
 
-static_assert(kOffersPerReplyMax * (kTitleBytesMax + 2 * kUrlBytesMax + 4 * kNameBytesMax) < kFrameBytesMax);
+static_assert(kOffersPerReplyMax * (kTitleBytesMax + 2 * kUrlBytesMax + 6 * kNameBytesMax) < kFrameBytesMax);
 static_assert(kRetailersMax * (kDetailBytesMax + 2 * kNameBytesMax) < kFrameBytesMax);
 static_assert(kListLengthMax <= kOffersPerReplyMax);
 

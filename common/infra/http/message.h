@@ -15,7 +15,7 @@ using Pairs = std::vector<std::pair<std::string, std::string>>;
 // The first header of that name, in any letter case; empty if there is none.
 std::string_view find_header(const Pairs& headers, std::string_view name);
 
-// A request that the server received. It never has a body.
+// A request that the server received.
 struct Request {
   std::string method;
   std::string path;
@@ -24,6 +24,10 @@ struct Request {
   // Before any wait for a thread.
   TimePoint arrival;
   std::function<bool()> client_left;
+  // The parts of the path that its route names, such as `id` in "/v1/watches/{id}".
+  Pairs path_parameters;
+  // Empty unless its route takes one.
+  std::string body;
 
   std::string_view header(std::string_view name) const { return find_header(headers, name); }
   std::string_view parameter(std::string_view name) const { return find_header(parameters, name); }
