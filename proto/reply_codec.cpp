@@ -58,6 +58,12 @@ void write_prices(json::Writer& out, const Offer& offer) {
   }
 }
 
+void write_finding(json::Writer& out, const Finding& finding) {
+  out.key("finding").begin_object().key("ground").text(finding.ground);
+  if (finding.log_odds_milli) out.key("log_odds_milli").number(*finding.log_odds_milli);
+  out.flag_if_set("corrected_spelling", finding.corrected_spelling).end_object();
+}
+
 void write_offer(json::Writer& out, const Offer& offer) {
   out.begin_object().text_if_any("id", offer.id).key("title").text(offer.title).text_if_any("brand", offer.brand);
   out.text_if_any("gtin", offer.gtin).text_if_any("mpn", offer.mpn).text_if_any("url", offer.url);
@@ -74,6 +80,7 @@ void write_offer(json::Writer& out, const Offer& offer) {
   out.flag_if_set("price_guessed", offer.price_guessed).flag_if_set("collection_only", offer.collection_only);
   out.flag_if_set("shipping_unreadable", offer.shipping_unreadable);
   write_time(out, "stale_since", offer.stale_since);
+  if (offer.finding) write_finding(out, *offer.finding);
   out.text_if_any("category", offer.category).text_if_any("contents", offer.contents);
   if (offer.tax_included) out.key("tax_included").boolean(*offer.tax_included);
   write_amount(out, "tax_percent", offer.tax_percent);
@@ -141,6 +148,13 @@ std::vector<ShippingRate> read_shipping(Value list, Currency currency) {
   return rates;
 }
 
+Finding read_finding(Value source) {
+  constexpr std::int64_t kLogOddsMilliMax = 1'000'000;
+  const auto read_log_odds = [](Value value) { return read_integer(value, -kLogOddsMilliMax, kLogOddsMilliMax); };
+  return {std::string(read_text(required(source, "ground"), kNameBytesMax)),
+          if_present(source["log_odds_milli"], read_log_odds), read_flag(source["corrected_spelling"])};
+}
+
 void read_member(Value value, Offer& offer) {
   const std::string_view key = value.key();
   if (key == "id")
@@ -193,6 +207,8 @@ void read_member(Value value, Offer& offer) {
     offer.collection_only = read_flag(value);
   else if (key == "stale_since")
     offer.stale_since = read_time(value);
+  else if (key == "finding")
+    offer.finding = read_finding(value);
   else if (key == "category")
     offer.category = read_text(value, kNameBytesMax);
   else if (key == "contents")

@@ -42,6 +42,16 @@ struct ShippingRate {
   bool operator==(const ShippingRate&) const = default;
 };
 
+// What a worker concluded about an offer for one query, with the statistics of the retailer's whole catalogue at hand.
+struct Finding {
+  // One of the names in matching/match.h.
+  std::string ground;
+  // In thousandths, where the model decided.
+  std::optional<std::int64_t> log_odds_milli;
+  bool corrected_spelling = false;
+  bool operator==(const Finding&) const = default;
+};
+
 // What a retailer lists, before anything is known of the buyer. Quantities count sales units.
 struct Offer {
   std::string id;
@@ -83,6 +93,8 @@ struct Offer {
   bool collection_only = false;
   // Set where this one offer could not be refreshed with the rest.
   std::optional<UtcTime> stale_since;
+  // Nothing if the front end has to judge the offer itself.
+  std::optional<Finding> finding;
 
   std::string category;
   // What one sales unit holds, as text such as "500 g" or "6 x 330 ml". If empty, the title may still tell.
