@@ -3,10 +3,10 @@
 
 # install_packages LIST... takes the names of files in deploy/packages.
 install_packages() {
-  local wanted missing
+  local wanted missing package available=()
   wanted=$(for list in "$@"; do cat "deploy/packages/$list.txt"; done | sort -u)
-  if ! grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
-    echo "This is not Debian 12. Going on, but you need your system's equivalents of: ${wanted//$'\n'/ }" >&2
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt. Going on, but you need its equivalents of: ${wanted//$'\n'/ }" >&2
     return
   fi
   # A package also counts when another provides it, as some builds of nodejs do npm.
@@ -19,7 +19,22 @@ install_packages() {
   local as_root=(env DEBIAN_FRONTEND=noninteractive)
   [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
   "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  if can_install "${missing[@]}"; then
+    available=("${missing[@]}")
+  else
+    for package in "${missing[@]}"; do
+      if can_install "$package"; then
+        available+=("$package")
+      else
+        echo "apt cannot install $package here. Going on, but you need this system's equivalent." >&2
+      fi
+    done
+  fi
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${available[@]}" >/dev/null
+}
+
+can_install() {
+  apt-get install --simulate --no-install-recommends "$@" >/dev/null 2>&1
 }
 
 install_node_modules() {
@@ -30,11 +45,12 @@ conda_program() {
   command -v micromamba || command -v mamba || command -v conda
 }
 
-# Without a conda program, CMake fetches the header from GitHub.
+# Without a conda program, or if it fails, CMake fetches a pinned version of the header from GitHub.
 fetch_httplib() {
   local conda
   if [ ! -e .deps/include/httplib.h ] && conda=$(conda_program); then
-    "$conda" create -y -q -p ./.deps -c conda-forge --override-channels --no-deps cpp-httplib >/dev/null
+    "$conda" create -y -q -p ./.deps -c conda-forge --override-channels --no-deps 'cpp-httplib>=0.43.2' >/dev/null ||
+      echo "conda-forge did not supply cpp-httplib, so it will be downloaded from GitHub." >&2
   fi
 }
 

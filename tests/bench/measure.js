@@ -17,7 +17,7 @@ export async function scoped(work) {
   }
 }
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 
 /** Runs the measurements in turn, several times over, and gives the median of each. */
 export async function interleaved(measurements, rounds = ROUNDS) {

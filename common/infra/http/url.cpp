@@ -22,7 +22,7 @@ void append_encoded(std::string& out, char byte) {
 std::string encode_strays(std::string_view text) {
   std::string encoded;
   for (const char byte : trim(text)) {
-    if (byte > ' ' && byte != 0x7F) {
+    if (is_ascii(byte) && byte > ' ' && byte != 0x7F) {
       encoded += byte;
     } else {
       append_encoded(encoded, byte);

@@ -24,7 +24,7 @@ std::string as_text(Level level, std::string_view message, Fields fields) {
   std::string line = cat(kLevelNames[level], ' ', state().service, ": ", message);
   for (const auto& [name, value] : fields) {
     if (value.empty()) continue;
-    const bool bare = std::ranges::all_of(value, [](char c) { return c > ' ' && c != '"' && c != '='; });
+    const bool bare = std::ranges::all_of(value, [](char c) { return is_ascii(c) && c > ' ' && c != '"' && c != '='; });
     line += cat(' ', name, '=', bare ? std::string(value) : json::Writer().text(value).take());
   }
   return line;
