@@ -6,6 +6,8 @@ install(DIRECTORY services/cli/starter/ DESTINATION "${CMAKE_INSTALL_DOCDIR}/exa
 
 # These name absolute paths, so only the package has them.
 install(DIRECTORY services/cli/starter/ DESTINATION /etc/pricebuster COMPONENT system EXCLUDE_FROM_ALL)
+install(FILES deploy/debian/secrets.env DESTINATION /etc/pricebuster PERMISSIONS OWNER_READ OWNER_WRITE
+        COMPONENT system EXCLUDE_FROM_ALL)
 install(FILES deploy/debian/pricebuster.service DESTINATION /lib/systemd/system COMPONENT system EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR DEB)

@@ -12,19 +12,25 @@ COPY deploy/packages/build.txt /tmp/
 RUN apt-get update && xargs -a /tmp/build.txt apt-get install -y --no-install-recommends && rm -rf /var/lib/apt/lists/*
 # With cpp-httplib's header, if .deps has it. Otherwise CMake fetches it.
 COPY . /source
-RUN cmake -S /source -B /build -G Ninja \
-    && CCACHE_DISABLE=1 cmake --build /build --parallel "$(nproc)" \
-    && cmake --install /build --prefix /staged --strip \
-    && rm -rf /build
+WORKDIR /source
+# .ci/run leaves its compiled objects in .deps/compiled. ccache takes those whose sources, flags and compiler are equal.
+ARG PB_WARNINGS_AS_ERRORS=OFF
+ENV CCACHE_REMOTE_STORAGE=file:/source/.deps/compiled|read-only CCACHE_BASEDIR=/source
+RUN cmake --preset release -DPB_WARNINGS_AS_ERRORS="$PB_WARNINGS_AS_ERRORS" \
+    && cmake --build build --parallel "$(nproc)" \
+    && ccache --show-stats \
+    && cmake --install build --prefix /staged --strip \
+    && rm -rf build /root/.cache
 
 FROM debian:bookworm-slim AS pricebuster
 COPY deploy/packages/runtime.txt /tmp/
 RUN apt-get update && xargs -a /tmp/runtime.txt apt-get install -y --no-install-recommends && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home pricebuster \
-    && install -d -o pricebuster -g pricebuster /keys
+    && install -d -o pricebuster -g pricebuster /keys /roles/broker /roles/frontend /roles/worker /var/lib/pricebuster
 COPY --from=build /staged/bin/pricebuster /usr/local/bin/
+COPY deploy/share-keys.sh /usr/local/bin/share-keys
 COPY deploy/demo/shops /usr/share/pricebuster/demo-shops
 USER 10001:10001
-ENV PRICEBUSTER_CONFIG=/etc/pricebuster/pricebuster.toml
+ENV PRICEBUSTER_CONFIG=/etc/pricebuster/pricebuster.toml PRICEBUSTER_STATE_DIR=/var/lib/pricebuster
 ENTRYPOINT ["pricebuster"]
 CMD ["up", "--listen", "0.0.0.0:8080"]

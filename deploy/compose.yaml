@@ -22,10 +22,6 @@ x-service: &service
   <<: *hardened
   image: pricebuster
   pull_policy: never
-  volumes:
-    - ${PRICEBUSTER_DIR:-./demo}:/etc/pricebuster:ro
-    - keys:/keys:ro
-  env_file: ${PRICEBUSTER_SECRETS:-/dev/null}
   environment:
     PRICEBUSTER_BROKERS: tcp://broker:5555
     PRICEBUSTER_KEYS: /keys
@@ -36,22 +32,37 @@ x-service: &service
     <<: *health
     test: [CMD, pricebuster, probe, "http://127.0.0.1:9100/healthz"]
 
+x-config: &config ${PRICEBUSTER_DIR:-./demo}:/etc/pricebuster:ro
+
+# Each role gets only its own keys and secrets. The raw format keeps a `$` in a secret as it is.
+x-worker: &worker
+  <<: *service
+  volumes: [*config, "worker-keys:/keys:ro", "worker-state:/var/lib/pricebuster"]
+  env_file: [{ path: "${PRICEBUSTER_SECRETS:-/dev/null}", format: raw }]
+
 services:
   keygen:
     <<: *hardened
-    build: { context: .., dockerfile: deploy/Dockerfile }
+    build: { context: .., dockerfile: deploy/Dockerfile, args: [PB_WARNINGS_AS_ERRORS] }
     image: pricebuster
-    command: keygen /keys
+    entrypoint: share-keys /keys /roles
     restart: "no"
-    volumes: ["keys:/keys"]
+    volumes:
+      - keys:/keys
+      - broker-keys:/roles/broker
+      - frontend-keys:/roles/frontend
+      - worker-keys:/roles/worker
 
   broker:
     <<: *service
     command: broker --listen tcp://0.0.0.0:5555 --admin-listen 0.0.0.0:9100
+    volumes: [*config, "broker-keys:/keys:ro", "broker-state:/var/lib/pricebuster"]
 
   frontend:
     <<: *service
-    command: frontend --listen 0.0.0.0:8080
+    command: frontend --listen 0.0.0.0:8080 --admin-listen 0.0.0.0:9100
+    volumes: [*config, "frontend-keys:/keys:ro"]
+    env_file: [{ path: "${PRICEBUSTER_FRONTEND_SECRETS:-/dev/null}", format: raw }]
     # Compose stops in the reverse order, so open searches keep their broker and workers.
     depends_on: [broker, worker]
     healthcheck:
@@ -59,12 +70,12 @@ services:
       test: [CMD, pricebuster, probe, "http://127.0.0.1:8080/readyz"]
 
   worker:
-    <<: *service
+    <<: *worker
     command: worker --admin-listen 0.0.0.0:9100
 
   # More slots for one retailer: --profile solo up --scale solo-worker=4
   solo-worker:
-    <<: *service
+    <<: *worker
     profiles: [solo]
     command: worker --retailer ${SOLO_RETAILER:-fir} --admin-listen 0.0.0.0:9100
 
@@ -90,3 +101,8 @@ services:
 
 volumes:
   keys:
+  broker-keys:
+  frontend-keys:
+  worker-keys:
+  broker-state:
+  worker-state:

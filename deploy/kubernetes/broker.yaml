@@ -7,6 +7,8 @@ spec:
   replicas: 2
   serviceName: pricebuster-broker
   podManagementPolicy: Parallel
+  # Cluster DNS may give a replaced pod's old address for 30 s. The other broker must serve until then.
+  minReadySeconds: 40
   selector:
     matchLabels: { app.kubernetes.io/component: broker }
   template:

@@ -17,9 +17,12 @@ spec:
             matchLabels: { app.kubernetes.io/component: frontend }
       containers:
         - name: pricebuster
-          args: [frontend, --listen, "0.0.0.0:8080"]
+          args: [frontend, --listen, "0.0.0.0:8080", --admin-listen, "0.0.0.0:9100"]
+          envFrom:
+            - secretRef: { name: pricebuster-frontend-secrets, optional: true }
           ports:
             - { name: http, containerPort: 8080 }
+            - { name: metrics, containerPort: 9100 }
           readinessProbe:
             httpGet: { path: /readyz, port: http }
             periodSeconds: 3

@@ -6,7 +6,7 @@ metadata:
 spec:
   template:
     metadata:
-      annotations: { prometheus.io/scrape: "true" }
+      annotations: { prometheus.io/scrape: "true", prometheus.io/port: "9100" }
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
@@ -24,8 +24,6 @@ spec:
             - name: PRICEBUSTER_BROKERS
               value: tcp://pricebuster-broker-0.pricebuster-broker:5555,tcp://pricebuster-broker-1.pricebuster-broker:5555
             - { name: PRICEBUSTER_KEYS, value: /keys }
-          envFrom:
-            - secretRef: { name: pricebuster-secrets, optional: true }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
@@ -37,6 +35,9 @@ spec:
             - { name: config, mountPath: /etc/pricebuster, readOnly: true }
             - { name: keys, mountPath: /keys, readOnly: true }
             - { name: tmp, mountPath: /tmp }
+            - { name: state, mountPath: /var/lib/pricebuster }
       volumes:
         - { name: config, configMap: { name: pricebuster-config } }
         - { name: tmp, emptyDir: {} }
+        # It outlasts a container's restart. A new pod learns the quotas' counts from the other pods.
+        - { name: state, emptyDir: {} }

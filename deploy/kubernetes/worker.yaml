@@ -20,6 +20,8 @@ spec:
       containers:
         - name: pricebuster
           args: [worker, --admin-listen, "0.0.0.0:9100"]
+          envFrom:
+            - secretRef: { name: pricebuster-secrets, optional: true }
           ports:
             - { name: http, containerPort: 9100 }
           readinessProbe:

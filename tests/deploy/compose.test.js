@@ -1,8 +1,10 @@
 // Needs a Docker engine. It uses a project name and a port of its own.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { request } from "node:http";
 import { test } from "node:test";
 import { client } from "../support/deployment.js";
-import { defer, freePort, output, ROOT, run } from "../support/system.js";
+import { defer, freePort, output, ROOT, run, tempFolder } from "../support/system.js";
 import { times, until } from "../support/wait.js";
 
 test("the Compose deployment", async (t) => {
@@ -16,8 +18,13 @@ test("the Compose deployment", async (t) => {
   const listen = `127.0.0.1:${await freePort()}`;
   const project = `pricebuster-test-${process.pid}`;
   const network = `${project}_default`;
-  const docker = async (...args) =>
-    (await output(t, "docker", args, { cwd: ROOT, env: { PRICEBUSTER_LISTEN: listen } })).trim();
+  const secrets = tempFolder(t, { shops: "SECRET_OF_SHOP=a$b${c} #d\n", api: "SECRET_OF_API=e$f\n" });
+  const env = {
+    PRICEBUSTER_LISTEN: listen,
+    PRICEBUSTER_SECRETS: `${secrets}/shops`,
+    PRICEBUSTER_FRONTEND_SECRETS: `${secrets}/api`,
+  };
+  const docker = async (...args) => (await output(t, "docker", args, { cwd: ROOT, env })).trim();
   const compose = (...args) => docker("compose", "-p", project, "-f", "deploy/compose.yaml", ...args);
   const containers = async (...services) =>
     JSON.parse(await docker("inspect", ...(await compose("ps", "-q", ...services)).split("\n")));
@@ -79,6 +86,36 @@ test("the Compose deployment", async (t) => {
     );
   });
 
+  await t.test("gives each role only its own keys and secrets, as they are written", async () => {
+    const expected = {
+      broker: ["broker.key", "frontend.pub", "worker.pub"],
+      frontend: ["broker.pub", "frontend.key", "SECRET_OF_API=e$f"],
+      worker: ["broker.pub", "worker.key", "SECRET_OF_SHOP=a$b${c} #d"],
+    };
+    for (const [role, lines] of Object.entries(expected)) {
+      const held = await compose("exec", "-T", role, "sh", "-c", "ls /keys; env | grep ^SECRET_OF; true");
+      assert.deepEqual(held.split("\n"), lines, role);
+    }
+  });
+
+  await t.test("keeps the state of broker and worker on volumes that they can write", async () => {
+    for (const role of ["broker", "worker"]) {
+      await compose("exec", "-T", role, "sh", "-c", 'touch "$PRICEBUSTER_STATE_DIR/kept"');
+      await compose("run", "--rm", "--no-deps", "--entrypoint", "test", role, "-e", "/var/lib/pricebuster/kept");
+    }
+  });
+
+  await t.test("passes on the client's Host, and a body of 1 MiB", async () => {
+    const answer = async (options, body) => {
+      const [response] = await once(request(`http://${listen}/v1/retailers`, options).end(body), "response");
+      return response.resume();
+    };
+    assert.equal((await answer({ headers: { Host: "rebound.example" } })).statusCode, 421);
+    // nginx's own refusal would be a page of HTML.
+    const posted = await answer({ method: "POST" }, Buffer.alloc(1 << 20));
+    assert.match(posted.headers["content-type"], /problem\+json/);
+  });
+
   await t.test("passes a stream on before its end", async () => {
     const response = await system.get("/v1/search/stream", {
       q: "nimbo tab 11",
@@ -101,7 +138,7 @@ test("the Compose deployment", async (t) => {
             Id,
             "bash",
             "-c",
-            "exec 3<>/dev/tcp/127.0.0.1/8080; printf 'GET /metrics HTTP/1.0\\r\\n\\r\\n' >&3; cat <&3",
+            "exec 3<>/dev/tcp/127.0.0.1/9100; printf 'GET /metrics HTTP/1.0\\r\\n\\r\\n' >&3; cat <&3",
           );
         await until(async () => /searches_total\{result="complete"\} [1-9]/.test(await metrics()));
       }

@@ -71,6 +71,10 @@ test("the manifests pass strict validation and the restricted pod security level
       mounted.filter((name) => name.endsWith(".key")),
       [`${container.args[0]}.key`],
     );
+    assert.deepEqual(
+      (container.envFrom ?? []).map(({ secretRef }) => secretRef.name),
+      { broker: [], frontend: ["pricebuster-frontend-secrets"], worker: ["pricebuster-secrets"] }[container.args[0]],
+    );
     await kubectl("get", "configmap", volumes.find(({ name }) => name === "config").configMap.name);
   }
 });

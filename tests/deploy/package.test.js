@@ -12,6 +12,11 @@ test("the Debian package runs a search outside the checkout", async (t) => {
   const field = async (name) => (await output(t, "dpkg-deb", ["--field", deb, name], { cwd })).trim();
   await output(t, "dpkg-deb", ["--extract", deb, "root"], { cwd });
 
+  assert.match(
+    await output(t, "dpkg-deb", ["--contents", deb], { cwd }),
+    /^-rw------- root\/root .*\/etc\/pricebuster\/secrets\.env$/m,
+  );
+
   // libspdlog is required by a virtual name, which adds the version of libfmt.
   const depends = (await field("Depends")).split(", ").map((entry) => entry.split(/ |-fmt/)[0]);
   const listed = readFileSync(`${ROOT}/deploy/packages/runtime.txt`, "utf8").trim().split("\n");
