@@ -62,6 +62,10 @@ Covers what_it_covers(const Amount& amount, const Count& count, const Tokens& to
   const bool loose = tokens.mention(Tag::kPieces) && !tokens.mention(Tag::kContainers);
   const bool multipack = tokens.mention(Tag::kMultipack);
   const bool count_is_last = count.at > amount.at;
+  // "4 cones 440 ml" is their volume together, as no cone is that large.
+  if (loose && !is_weight && !count_is_last && amount.each >= Decimal(count.number * 40).shifted(3)) {
+    return amount.unit->base == MeasureUnit::kLitre ? Covers::kAllItems : Covers::kEither;
+  }
   switch (count.form) {
     case Count::Form::kPackOf:
       return is_weight && loose && !count_is_last ? Covers::kEither : Covers::kOneItem;
@@ -97,8 +101,8 @@ Reading read_amounts(const Statements& found, const Tokens& tokens, std::int64_t
     if (covers == Covers::kEither && count.number == pack_size && !tokens.mention(Tag::kPieces))
       covers = Covers::kOneItem;
     if (covers == Covers::kEither) return {};
-    if (total > Decimal(kPackSizeMax)) return {};
     if (covers == Covers::kOneItem) total = total * Decimal(count.number);
+    if (total > Decimal(kPackSizeMax)) return {};
     items = count.number;
   }
   return {Measure{total, amount->unit->base}, items};

@@ -65,9 +65,10 @@ class StatementFinder {
     const Token& before = tokens_[at - 1];
     if (before.is('#')) return true;
     if (before.is_word()) {
+      if (before.has(Tag::kOf)) return false;
       if (before.has(Tag::kTimes)) return before.joined && tokens_[at - 2].is('-');
       // Scripts without spaces join everything, and neither "1lb4oz" nor "salted butter450g" is a code.
-      const bool lacks_space = before.text.size() > 5 && tokens_[at - 2].is_word() && !before.joined;
+      const bool lacks_space = before.text.size() > 3 && tokens_[at - 2].is_word() && !before.joined;
       return is_ascii(before.text.back()) && before.word.unit == nullptr && !lacks_space;
     }
     return false;
@@ -213,6 +214,7 @@ class StatementFinder {
       return number == Decimal(3) && tokens_[last].joined && (first == 0 || symbol == "M");
     }
     if (amount.unit->base == MeasureUnit::kLitre) return number > Decimal(30) && !tokens_.mention(Tag::kConsumable);
+    if (!number.to_integer() && number != Decimal(24).shifted(1)) return false;
     return number <= Decimal(symbol == "G" ? 16 : 5) && !tokens_.mention(Tag::kSoldByGram);
   }
 
@@ -222,7 +224,7 @@ class StatementFinder {
   // one.
   static bool is_part_number(const Amount& amount, const Decimal& number) {
     if (!amount.unit->metric || amount.unit->size >= Decimal(1) || amount.each <= Decimal(2)) return false;
-    return number.shifted(1) != number.shifted(1).rounded(0) || amount.each > Decimal(10);
+    return number.divided_by(Decimal(25), 0) * Decimal(25) != number || amount.each > Decimal(10);
   }
 
   // "(230 g drained)", "drained weight 230 g", "(230g*)"
@@ -298,6 +300,9 @@ class StatementFinder {
     if (tokens_[at].has(Tag::kPackSuffix) && tokens_[at].joined) {
       return tokens_[after_hyphen(at + 1)].has(Tag::kPack) ? Count::Form::kPackOf : Count::Form::kPieces;
     }
+    // "12/box", "12 per pack"
+    if ((tokens_[at].is('/') || tokens_[at].text == "per") && tokens_[at + 1].has(Tag::kPack))
+      return Count::Form::kPack;
     const Token& next = tokens_[at];
     if (tokens_[at + 1].joined && tokens_[at + 1].is_number()) return std::nullopt;
     if (next.has(Tag::kPack) && !next.has(Tag::kNoCountAfter)) return Count::Form::kPack;
