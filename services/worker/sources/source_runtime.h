@@ -10,7 +10,7 @@
 #include "common/infra/runtime/event_loop.h"
 #include "common/infra/runtime/task.h"
 #include "common/infra/runtime/thread_pool.h"
-#include "services/worker/sql/datasource.h"
+#include "common/infra/sql/pool.h"
 
 namespace pb::worker {
 

@@ -1,4 +1,4 @@
-#include "services/worker/sql/connection.h"
+#include "common/infra/sql/connection.h"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/config/config.h"
-#include "services/worker/sql/connection.h"
+#include "common/infra/sql/connection.h"
 
 namespace pb::worker {
 

@@ -1,4 +1,4 @@
-#include "services/worker/sql/datasource.h"
+#include "common/infra/sql/pool.h"
 
 #include "services/worker/reading/source_error.h"
 

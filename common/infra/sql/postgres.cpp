@@ -6,7 +6,7 @@
 
 #include "common/infra/base/handle.h"
 #include "services/worker/reading/source_error.h"
-#include "services/worker/sql/connection.h"
+#include "common/infra/sql/connection.h"
 
 namespace pb::worker {
 namespace {
