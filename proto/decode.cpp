@@ -29,6 +29,8 @@ Query read_query(Value header) {
   const Value source = required(header, "query");
   const auto text = [&](std::string_view key) { return std::string(read_text(source[key], kQueryBytesMax)); };
   Query query{.q = text("q"), .gtin = text("gtin"), .mpn = text("mpn"), .brand = text("brand")};
+  if (source["condition"].present()) query.condition = read_choice(source["condition"], kConditionNames);
+  query.country = read_text(source["country"], 2);
   if (query.text().empty()) reject(source, "an object with `q`, `gtin` or `mpn`");
   return query;
 }
@@ -52,6 +54,8 @@ Policy read_policy(Value source) {
   policy.timeout = if_present(source["timeout_ms"], read_millis).value_or(policy.timeout);
   policy.cache = if_present(source["cache_s"], read_seconds).value_or(policy.cache);
   policy.merge_requests = read_flag(source["merge_requests"], policy.merge_requests);
+  policy.wants_condition = read_flag(source["wants_condition"]);
+  policy.wants_country = read_flag(source["wants_country"]);
   if (source["pause_after_failures"].present())
     policy.pause_after_failures = read_number(source, "pause_after_failures");
   for (const Value limit : read_list(source["rate_limit"], 16)) {

@@ -77,6 +77,7 @@ class Encoder {
 
   void write(const Policy& policy) {
     out_.key("timeout_ms").number(policy.timeout.count()).key("cache_s").number(policy.cache.count());
+    out_.flag_if_set("wants_condition", policy.wants_condition).flag_if_set("wants_country", policy.wants_country);
     out_.key("merge_requests").boolean(policy.merge_requests);
     out_.key("pause_after_failures").number(policy.pause_after_failures).key("rate_limit").begin_array();
     for (const RateLimit& limit : policy.rate_limits) {
@@ -87,6 +88,8 @@ class Encoder {
 
   void write(const Query& query) {
     out_.key("query").begin_object().text_if_any("q", query.q).text_if_any("gtin", query.gtin);
+    if (query.condition) out_.key("condition").text(kConditionNames[*query.condition]);
+    out_.text_if_any("country", query.country);
     out_.text_if_any("mpn", query.mpn).text_if_any("brand", query.brand).end_object();
   }
 

@@ -52,7 +52,8 @@ void write_prices(json::Writer& out, const Offer& offer) {
       out.begin_object().text_if_any("country", rate.country);
       if (rate.cost) out.key("price").text(rate.cost->amount.to_string());
       if (rate.cost && rate.cost->currency != offer.currency) out.key("currency").text(rate.cost->currency.code());
-      out.end_object();
+      write_amount(out, "free_from", rate.free_from);
+      out.flag_if_set("excluded", rate.excluded).end_object();
     }
     out.end_array();
   }
@@ -79,6 +80,7 @@ void write_offer(json::Writer& out, const Offer& offer) {
   out.flag_if_set("from_price", offer.from_price).flag_if_set("identifier_ambiguous", offer.identifier_ambiguous);
   out.flag_if_set("price_guessed", offer.price_guessed).flag_if_set("collection_only", offer.collection_only);
   out.flag_if_set("shipping_unreadable", offer.shipping_unreadable);
+  write_time(out, "expires_at", offer.expires_at);
   write_time(out, "stale_since", offer.stale_since);
   if (offer.finding) write_finding(out, *offer.finding);
   out.text_if_any("category", offer.category).text_if_any("contents", offer.contents);
@@ -142,6 +144,8 @@ std::vector<ShippingRate> read_shipping(Value list, Currency currency) {
   for (const Value source : read_list(list, kShippingRatesMax)) {
     ShippingRate& rate = rates.emplace_back();
     rate.country = to_upper(read_text(source["country"], 2));
+    rate.free_from = if_present(source["free_from"], read_amount);
+    rate.excluded = read_flag(source["excluded"]);
     if (!source["price"].present()) continue;
     rate.cost = {read_amount(source["price"]), if_present(source["currency"], read_currency).value_or(currency)};
   }
@@ -205,6 +209,8 @@ void read_member(Value value, Offer& offer) {
     offer.shipping_unreadable = read_flag(value);
   else if (key == "collection_only")
     offer.collection_only = read_flag(value);
+  else if (key == "expires_at")
+    offer.expires_at = read_time(value);
   else if (key == "stale_since")
     offer.stale_since = read_time(value);
   else if (key == "finding")

@@ -10,9 +10,10 @@ constexpr Millis kBusyRest = 25ms;
 
 std::string key_of(const Query& query) {
   std::string key;
-  for (const std::string* part : {&query.q, &query.gtin, &query.mpn, &query.brand}) {
+  for (const std::string* part : {&query.q, &query.gtin, &query.mpn, &query.brand, &query.country}) {
     key.append(std::to_string(part->size())).append(1, ':').append(*part);
   }
+  if (query.condition) key.append(kConditionNames[*query.condition]);
   return key;
 }
 
@@ -62,6 +63,8 @@ void RetailerQueue::adopt_settings() {
 
 void RetailerQueue::on_request(const Peer& frontend, wire::Request request, TimePoint now) {
   Caller caller{frontend, std::move(request.search_id), now + request.budget};
+  if (!settings_.policy.wants_condition) request.query.condition.reset();
+  if (!settings_.policy.wants_country) request.query.country.clear();
   std::string key = key_of(request.query);
   std::optional<wire::Outcome> at_once;
   if (const Seconds lifetime = settings_.policy.cache; lifetime > 0s) {

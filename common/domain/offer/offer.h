@@ -39,6 +39,10 @@ struct ShippingRate {
   std::string country;
   // Nothing if the offer ships there at a cost that it does not state.
   std::optional<Money> cost;
+  // This rate is not charged where the goods cost at least so much, in the offer's currency.
+  std::optional<Decimal> free_from;
+  // The offer is not delivered to this country. That says nothing of other countries.
+  bool excluded = false;
   bool operator==(const ShippingRate&) const = default;
 };
 
@@ -91,6 +95,8 @@ struct Offer {
   bool shipping_unreadable = false;
   // It must be collected, and is not delivered anywhere.
   bool collection_only = false;
+  // It is no longer offered from then on.
+  std::optional<UtcTime> expires_at;
   // Set where this one offer could not be refreshed with the rest.
   std::optional<UtcTime> stale_since;
   // Nothing if the front end has to judge the offer itself.

@@ -15,6 +15,9 @@ struct Policy {
   bool merge_requests = true;
   // Zero never pauses.
   std::int64_t pause_after_failures = 5;
+  // Its search depends on the buyer's condition or country. Otherwise it is not told, and one reply serves all.
+  bool wants_condition = false;
+  bool wants_country = false;
 
   bool operator==(const Policy&) const = default;
 };
