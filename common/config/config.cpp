@@ -129,17 +129,19 @@ log::Options read_log(Section section) {
 Datasource read_datasource(const Node& table, Scope scope) {
   Section section({&table, "datasources." + table.key, scope});
   Datasource datasource{.name = table.key};
+  sql::Database& database = datasource.database;
   const auto url = section["url"].text();
-  datasource.pool_size = section["pool_size"].count(1, 1000).value_or(datasource.pool_size);
+  database.allow_plain_text = section["allow_plain_text"].flag().value_or(false);
+  database.pool_size = section["pool_size"].count(1, 1000).value_or(database.pool_size);
   section.finish();
   section.require("url");
   if (!url) return datasource;
-  datasource.is_postgres = url->starts_with("postgresql://") || url->starts_with("postgres://");
-  if (datasource.is_postgres) {
-    datasource.location = *url;
+  database.is_postgres = url->starts_with("postgresql://") || url->starts_with("postgres://");
+  if (database.is_postgres) {
+    database.location = *url;
   } else if (url->starts_with("sqlite:")) {
     const Node file{.type = Node::Type::kString, .where = section["url"].node().where, .text = url->substr(7)};
-    datasource.location = Setting(&file, cat("datasources.", table.key, ".url"), scope).path().value_or("");
+    database.location = Setting(&file, cat("datasources.", table.key, ".url"), scope).path().value_or("");
   } else {
     section["url"].fail(R"(must start with "postgresql://" or "sqlite:")");
   }
@@ -166,10 +168,12 @@ void read_sources(Section& file, const Parts& parts, const std::string& folder, 
     if (has(keys_of(retailers), name)) continue;
     file.table().fail(cat("has no retailer ", quote(name), suggestion(name, keys_of(retailers))));
   }
+  // One retailer's missing file must not keep the others from running.
+  const auto scope = [&](bool runs) { return Scope{folder, runs, {}, retailers.size() > 1}; };
   std::vector<std::string> datasources_used;
   for (const Setting& table : retailers) {
     const bool runs = parts.workers && (parts.retailers.empty() || has(parts.retailers, table.key()));
-    const Retailer& retailer = config.retailers.emplace_back(read_retailer(table.node(), {folder, runs}, presets));
+    const Retailer& retailer = config.retailers.emplace_back(read_retailer(table.node(), scope(runs), presets));
     if (runs) config.running.push_back(retailer.name);
     const auto* sql = std::get_if<SqlSettings>(&retailer.source);
     if (sql == nullptr || (!runs && sql->datasource.empty())) continue;
@@ -180,7 +184,7 @@ void read_sources(Section& file, const Parts& parts, const std::string& folder, 
     if (runs) datasources_used.push_back(sql->datasource);
   }
   for (const Setting& table : datasources) {
-    config.datasources.push_back(read_datasource(table.node(), {folder, has(datasources_used, table.key())}));
+    config.datasources.push_back(read_datasource(table.node(), scope(has(datasources_used, table.key()))));
   }
 }
 

@@ -12,6 +12,7 @@
 #include "common/infra/http/address.h"
 #include "common/infra/runtime/log.h"
 #include "common/infra/runtime/thread_pool.h"
+#include "common/infra/sql/database.h"
 
 namespace pb::config {
 
@@ -67,10 +68,7 @@ struct Search {
 
 struct Datasource {
   std::string name;
-  // A postgresql:// URL, or else the absolute path of a SQLite file.
-  std::string location;
-  bool is_postgres = false;
-  std::size_t pool_size = 4;
+  sql::Database database;
 };
 
 struct Config {

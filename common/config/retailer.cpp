@@ -101,25 +101,11 @@ void read_text_settings(Section& section, Retailer& retailer) {
   }
 }
 
-// Credentials can sit in a setting of their own, a header, a variable, or any part of a URL.
-void collect_secrets(const Node& node, std::vector<std::string>& secrets) {
-  const auto sounds_secret = [](std::string_view name) {
-    const std::string lower = to_lower(name);
-    return lower != "token_url" && std::ranges::any_of(std::array{"key", "secret", "token", "auth", "pass", "cookie"},
-                                                       [&](const char* word) { return contains(lower, word); });
-  };
-  if (node.key == "fields") return;
-  if (node.type == Node::Type::kString && (sounds_secret(node.key) || node.key == "client_id")) {
-    secrets.push_back(node.text);
-    secrets.push_back(node.text.substr(node.text.rfind(' ') + 1));
-  }
-  if (http::is_web_url(node.text)) {
-    const auto parts = split_any(node.text, "/?&=");
-    for (std::size_t i = 2; i + 1 < parts.size(); ++i) {
-      if (sounds_secret(parts[i])) secrets.emplace_back(parts[i + 1]);
-    }
-  }
-  for (const Node& child : node.children) collect_secrets(child, secrets);
+Secrets secrets_of(const Node& table, const Retailer& retailer) {
+  Secrets secrets = find_secrets(table);
+  if (const auto* json = std::get_if<JsonSettings>(&retailer.source); json != nullptr && json->oauth)
+    secrets.credentials.push_back(json->oauth->basic_credentials());
+  return secrets;
 }
 
 void describe(const Node& node, std::string& text) {
@@ -129,6 +115,22 @@ void describe(const Node& node, std::string& text) {
 }
 
 }  // namespace
+
+bool RequestTemplate::mentions(std::string_view placeholder) const {
+  const auto is_in = [&](std::string_view text) { return contains(text, placeholder); };
+  return is_in(url) || is_in(gtin_url) || is_in(body) || std::ranges::any_of(style.filters, is_in) ||
+         std::ranges::any_of(headers, is_in, &http::Pairs::value_type::second);
+}
+
+std::string OAuthSettings::basic_credentials() const {
+  return cat(http::percent_encode(client_id), ':', http::percent_encode(client_secret));
+}
+
+const RequestTemplate* Retailer::request() const {
+  if (const auto* json = std::get_if<JsonSettings>(&source)) return &json->request;
+  const auto* html = std::get_if<HtmlSettings>(&source);
+  return html == nullptr ? nullptr : &html->request;
+}
 
 bool Retailer::is_catalogue() const {
   if (const auto* json = std::get_if<JsonSettings>(&source)) return json->catalogue;
@@ -169,6 +171,7 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
   const PathSyntax syntax = kind == Kind::kJson ? PathSyntax::kJsonPointer : PathSyntax::kAny;
   retailer.mapping = read_mapping(section["fields"], syntax);
   if (kind != Kind::kSql) {
+    retailer.allow_plain_text = section["allow_plain_text"].flag().value_or(false);
     retailer.items = read_path(section["items"], syntax);
     retailer.refresh = section["refresh_s"].seconds(1).value_or(retailer.refresh);
   }
@@ -196,12 +199,15 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
       break;
   }
   policy.cache = cache.value_or(retailer.is_catalogue() ? 0s : 60s);
+  if (const RequestTemplate* request = retailer.request(); request != nullptr && !retailer.is_catalogue()) {
+    policy.wants_condition = request->mentions("{condition}");
+    policy.wants_country = request->mentions("{country}");
+  }
 
   std::string description = join(scope.resolved, "\n");
   describe(merged, description);
   retailer.digest = to_hex(stable_hash(description));
-  retailer.secrets = std::move(scope.resolved);
-  collect_secrets(table, retailer.secrets);
+  if (scope.runs) retailer.secrets = secrets_of(table, retailer);
   return retailer;
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/config/mapping.h"
+#include "common/config/secrets.h"
 #include "common/domain/offer/policy.h"
 #include "common/domain/offer/retailer_reply.h"
 #include "common/infra/base/embedded_file.h"
@@ -22,6 +23,25 @@ struct FeedSettings {
   http::Pairs headers;
   // What relative product links start from.
   std::string shop_url;
+  // The offers of an older file are outdated. Zero for never.
+  Seconds stale_after = 400 * 24h;
+};
+
+// How a shop wants to be asked: a retailer's `query` table.
+struct QueryStyle {
+  // {query} has at most so many characters, none of these, and each word in this form.
+  std::size_t length_max = 0;
+  std::string drops;
+  std::string word_template;
+  std::string word_separator;
+  // The shop looks for the whole query as one piece of text, not for its words.
+  bool is_substring = false;
+  // The shop knows a barcode only without its padding.
+  bool shortest_gtin = false;
+  // The shop's own names for {condition}.
+  http::Pairs conditions;
+  // {filters} joins those of them whose placeholders all have a value.
+  std::vector<std::string> filters;
 };
 
 // A request with placeholders such as {query}.
@@ -30,15 +50,15 @@ struct RequestTemplate {
   // Used in place of `url` when the search has a barcode.
   std::string gtin_url;
   std::string method = "GET";
+  // Of several with one name, the first whose placeholders all have a value is sent.
   http::Pairs headers;
   std::string body;
   // Placeholders that the settings fill: {api_key}, {marketplace} and so on.
   http::Pairs variables;
-  // How the shop wants {query}: at most so many characters, without these, and each word in this form.
-  std::size_t query_length_max = 0;
-  std::string query_drops;
-  std::string word_template;
-  std::string word_separator;
+  QueryStyle style;
+
+  // Whether any part of it has the placeholder, such as "{country}".
+  bool mentions(std::string_view placeholder) const;
 };
 
 struct OAuthSettings {
@@ -48,6 +68,9 @@ struct OAuthSettings {
   std::string scope;
   // The credentials go in a Basic header, not in the form.
   bool basic = true;
+
+  // "id:secret", each form-encoded as RFC 6749 asks.
+  std::string basic_credentials() const;
 };
 
 struct Paging {
@@ -56,6 +79,14 @@ struct Paging {
   // Pointers to the next page's URL and to the number of all items.
   std::string next;
   std::string total;
+};
+
+// Price breaks that are tiers: the buyer pays the lowest that applies, and each states how far it is below the regular
+// price as the shop entered it.
+struct TierSettings {
+  // Pointers into the item and into a tier.
+  std::string regular_price;
+  std::string amount_off;
 };
 
 struct JsonSettings {
@@ -71,6 +102,7 @@ struct JsonSettings {
   std::vector<Test> throttled;
   // Any of these means that a reply without its list is empty rather than broken.
   std::vector<Test> empty;
+  std::optional<TierSettings> tiers;
   bool html_titles = false;
   // The URL lists every product, so it is read like a feed.
   bool catalogue = false;
@@ -115,9 +147,13 @@ struct Retailer {
 
   // Changes with the settings, and so keeps their cached replies apart.
   std::string digest;
-  // What must never be shown.
-  std::vector<std::string> secrets;
+  // Known only to a process that runs the retailer.
+  Secrets secrets;
+  // A credential may go to a public address without TLS.
+  bool allow_plain_text = false;
 
+  // That of a JSON API or a search page; null for other kinds.
+  const RequestTemplate* request() const;
   // Its offers are held in memory and refreshed, so a search makes no call.
   bool is_catalogue() const;
 };

@@ -104,7 +104,8 @@ std::optional<std::string> Setting::path() const {
   if (!value) return std::nullopt;
   std::string resolved = (std::filesystem::path(scope_->folder) / *value).string();
   std::error_code error;
-  if (runs() && !std::filesystem::exists(resolved, error)) fail(cat("names ", resolved, ", which does not exist"));
+  if (runs() && !scope_->files_may_be_missing && !std::filesystem::exists(resolved, error))
+    fail(cat("names ", resolved, ", which does not exist"));
   return resolved;
 }
 

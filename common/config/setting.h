@@ -20,8 +20,10 @@ struct Scope {
   std::string folder;
   // Whether this process runs the part. If not, no variable is resolved and no file is opened.
   bool runs = false;
-  // The values that variables had, so that messages can hide them.
+  // The values that variables had, on which the digest of the settings depends.
   std::vector<std::string> resolved;
+  // A file that does not exist is no error here, and is reported when it is read.
+  bool files_may_be_missing = false;
 };
 
 // One setting, which may be absent. Readers give nothing for an absent or unresolved one, and throw for a bad one.

@@ -6,13 +6,15 @@
 namespace pb::config {
 namespace {
 
+constexpr Seconds kStaleAfterMax = 100 * 366 * 24h;
 constexpr auto kJson = PathSyntax::kJsonPointer;
 constexpr std::array<std::string_view, 2> kMethods = {"GET", "POST"};
 constexpr std::array<std::string_view, 5> kVariableKeys = {"api_key", "client_id", "client_secret", "marketplace",
                                                            "postal_code"};
-constexpr std::array<std::string_view, 14> kPlaceholders = {
-    "query",    "gtin",    "mpn",       "brand",         "page",        "offset",      "page_size",
-    "currency", "api_key", "client_id", "client_secret", "marketplace", "postal_code", "marketplace_country"};
+constexpr std::array<std::string_view, 17> kPlaceholders = {
+    "query",     "gtin",    "mpn",       "brand",         "page",        "offset",      "page_size",
+    "currency",  "api_key", "client_id", "client_secret", "marketplace", "postal_code", "marketplace_country",
+    "condition", "country", "filters"};
 
 std::string read_url(const Setting& setting) {
   const auto url = setting.text();
@@ -36,7 +38,7 @@ http::Pairs read_headers(const Setting& setting) {
   for (const Setting& header : setting.members()) {
     const auto fits = [](char c) { return is_alphanumeric(c) || c == '-' || c == '_'; };
     if (!std::ranges::all_of(header.key(), fits)) header.fail("is not a valid header name");
-    headers.emplace_back(header.key(), header.text().value_or(""));
+    for (const Setting& value : header.items()) headers.emplace_back(header.key(), value.text().value_or(""));
   }
   return headers;
 }
@@ -51,6 +53,24 @@ void check_placeholders(const Setting& setting) {
           cat("has the unknown placeholder {", name, "}; did you mean {", nearest_name(name, kPlaceholders), "}?"));
     }
   }
+}
+
+QueryStyle read_query_style(const Setting& setting) {
+  Section section(setting);
+  QueryStyle style{.length_max = section["max_length"].count(1, 10'000).value_or(0),
+                   .drops = section["drop"].text().value_or(""),
+                   .word_template = section["each_word"].text().value_or(""),
+                   .word_separator = section["between_words"].text().value_or(""),
+                   .is_substring = section["substring"].flag().value_or(false),
+                   .shortest_gtin = section["shortest_gtin"].flag().value_or(false),
+                   .filters = section["filters"].texts()};
+  for (const Setting& filter : section["filters"].items()) check_placeholders(filter);
+  for (const Setting& condition : section["conditions"].members()) {
+    if (!kConditionNames.find(condition.key())) condition.fail("must be named new, used or refurbished");
+    style.conditions.emplace_back(condition.key(), condition.text().value_or(""));
+  }
+  section.finish();
+  return style;
 }
 
 RequestTemplate read_request(Section& section) {
@@ -70,13 +90,7 @@ RequestTemplate read_request(Section& section) {
   const std::string marketplace = section["marketplace"].text().value_or("");
   request.variables.emplace_back("marketplace_country", marketplace.substr(marketplace.rfind('_') + 1));
   request.variables.emplace_back("currency", to_upper(section["currency"].text().value_or("")));
-
-  Section query(section["query"]);
-  request.query_length_max = query["max_length"].count(1, 10'000).value_or(0);
-  request.query_drops = query["drop"].text().value_or("");
-  request.word_template = query["each_word"].text().value_or("");
-  request.word_separator = query["between_words"].text().value_or("");
-  query.finish();
+  request.style = read_query_style(section["query"]);
   return request;
 }
 
@@ -110,6 +124,16 @@ Paging read_paging(const Setting& setting) {
   return paging;
 }
 
+TierSettings read_tiers(const Setting& setting) {
+  Section section(setting);
+  TierSettings tiers{.regular_price = read_path(section["regular_price"], kJson).value_or(""),
+                     .amount_off = read_path(section["amount_off"], kJson).value_or("")};
+  section.finish();
+  section.require("regular_price");
+  section.require("amount_off");
+  return tiers;
+}
+
 ProductPage read_page(const Setting& setting) {
   if (!setting.is(Node::Type::kTable)) return {.url = read_url(setting)};
   Section section(setting);
@@ -129,6 +153,7 @@ FeedSettings read_feed_settings(Section& section) {
                     .sheet = section["sheet"].text().value_or(""),
                     .headers = read_headers(section["headers"]),
                     .shop_url = read_url(section["url"])};
+  if (const auto age = section["stale_after_s"].integer(0, kStaleAfterMax.count())) feed.stale_after = Seconds(*age);
   section.finish();
   section.require("source");
   return feed;
@@ -144,6 +169,7 @@ JsonSettings read_json_settings(Section& section) {
                     .html_titles = section["html_titles"].flag().value_or(false),
                     .catalogue = section["catalogue"].flag().value_or(false)};
   if (section["error"].present()) json.error = read_rule(section["error"], kJson);
+  if (section["tiers"].present()) json.tiers = read_tiers(section["tiers"]);
   const bool has_oauth = section["oauth"].present();
   section.finish();
   section.require("url");

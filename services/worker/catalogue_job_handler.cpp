@@ -1,7 +1,7 @@
 #include <malloc.h>
 
+#include "common/infra/base/backoff.h"
 #include "common/infra/runtime/log.h"
-#include "services/worker/fetch/secrets.h"
 #include "services/worker/index/catalogue.h"
 #include "services/worker/job_handler.h"
 
@@ -9,8 +9,8 @@ namespace pb::worker {
 namespace {
 
 constexpr Duration kLookInterval = 500ms;
-constexpr Duration kFirstRetry = 1s;
-constexpr Duration kLongestRetry = 5min;
+constexpr Millis kFirstRetry = 1s;
+constexpr Millis kLongestRetry = 5min;
 
 // Holds the last good copy of a source that lists everything, and reads the next without pausing searches.
 class CatalogueJobHandler final : public JobHandler {
@@ -31,11 +31,15 @@ class CatalogueJobHandler final : public JobHandler {
     Answer answer{
         .reply = {.terms = context_.retailer.terms, .observed_at = health_.observed_at.value(), .stale = health_.stale},
         .remark = health_.problem};
+    answer.reply.partial = is_partial_;
+    answer.reply.too_old = is_too_old();
+    answer.reply.failing_since = failing_since_;
+    const bool is_truncated = is_truncated_;
     const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
       catalogue->search(query, answer.reply);
     };
     co_await context_.runtime.run_blocking(work);
-    answer.reply.truncated = answer.reply.truncated || is_partial_;
+    answer.reply.truncated = answer.reply.truncated || is_truncated;
     co_return answer;
   }
 
@@ -44,6 +48,11 @@ class CatalogueJobHandler final : public JobHandler {
   void stop_refreshing() override { timer_.cancel(); }
 
  private:
+  bool is_too_old() const {
+    const auto* feed = std::get_if<config::FeedSettings>(&context_.retailer.source);
+    return feed != nullptr && feed->stale_after > 0s && written_at_ && utc_now() - *written_at_ > feed->stale_after;
+  }
+
   void look() {
     timer_.set_after(kLookInterval);
     if (!health_.refreshing && (Clock::now() >= next_refresh_ || source_->has_changed())) refresh();
@@ -77,7 +86,8 @@ class CatalogueJobHandler final : public JobHandler {
     health_.stale = false;
     health_.problem = remark_;
     health_.observed_at = reading.observed_at;
-    retry_ = kFirstRetry;
+    failing_since_.reset();
+    retry_.reset();
     next_refresh_ = Clock::now() + std::max<Duration>(context_.retailer.refresh, reading.retry_after.value_or(0ms));
     // Reading leaves much freed memory behind, which the allocator would otherwise keep.
     malloc_trim(0);
@@ -96,28 +106,28 @@ class CatalogueJobHandler final : public JobHandler {
   }
 
   void adopt(std::shared_ptr<const Catalogue> fresh, const SourceReport& reading) {
-    const std::vector<std::string>& secrets = context_.retailer.secrets;
     catalogue_ = std::move(fresh);
     version_ = reading.version;
-    is_partial_ = reading.truncated || reading.notes.cut_off;
-    remark_ = redact(reading.remark, secrets);
+    written_at_ = reading.written_at;
+    is_partial_ = reading.partial || reading.notes.cut_off;
+    is_truncated_ = reading.truncated || is_partial_;
+    remark_ = reading.remark;
     health_.offer_count = catalogue_->size();
     log::info("loaded", {{"retailer", context_.retailer.name}, {"offers", cat(catalogue_->size())}});
     if (reading.notes.rejected.count == 0) return;
-    log::warning(
-        "some rows were rejected; `pricebuster check` lists them",
-        {{"retailer", context_.retailer.name}, {"detail", redact(reading.notes.summary_of_rejections(), secrets)}});
+    log::warning("some rows were rejected; `pricebuster check` lists them",
+                 {{"retailer", context_.retailer.name}, {"detail", reading.notes.summary_of_rejections()}});
   }
 
   void on_failure(const SourceError& error) {
-    const std::string problem = redact(error.what(), context_.retailer.secrets);
+    const std::string problem = error.what();
     if (problem != health_.problem)
       log::warning("cannot load", {{"retailer", context_.retailer.name}, {"error", problem}});
     health_.problem = problem;
     health_.stale = catalogue_ != nullptr;
-    const Duration wait = std::min<Duration>(retry_, context_.retailer.refresh);
+    if (!failing_since_) failing_since_ = utc_now();
+    const Duration wait = std::min<Duration>(retry_.next(), context_.retailer.refresh);
     next_refresh_ = Clock::now() + std::max<Duration>(wait, error.retry_after.value_or(0ms));
-    retry_ = std::min(2 * retry_, kLongestRetry);
   }
 
   const Context context_;
@@ -128,10 +138,13 @@ class CatalogueJobHandler final : public JobHandler {
   std::shared_ptr<const Catalogue> catalogue_;
   std::string version_;
   std::string remark_;
+  std::optional<UtcTime> written_at_;
+  bool is_truncated_ = false;
   bool is_partial_ = false;
+  std::optional<UtcTime> failing_since_;
   Health health_{.ready = false};
   TimePoint next_refresh_ = TimePoint::min();
-  Duration retry_ = kFirstRetry;
+  Backoff retry_{kFirstRetry, kLongestRetry};
 };
 
 }  // namespace

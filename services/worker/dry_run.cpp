@@ -3,7 +3,6 @@
 #include <future>
 
 #include "common/infra/runtime/quota.h"
-#include "services/worker/fetch/secrets.h"
 #include "services/worker/index/catalogue.h"
 #include "services/worker/index/shortlist.h"
 
@@ -35,18 +34,8 @@ Detached read_into(DryRun& run, Source& source, SourceRequest& call, std::promis
     run.reading = co_await source.read(call);
   } catch (const SourceError& error) {
     run.error = error;
-  } catch (const std::exception& error) {
-    run.error = SourceError(error.what());
   }
   done.set_value();
-}
-
-void hide_secrets(DryRun& run, const std::vector<std::string>& secrets) {
-  if (run.error) run.error = SourceError(redact(run.error->what(), secrets), run.error->status);
-  run.reading.remark = redact(run.reading.remark, secrets);
-  for (Notes::List* list : {&run.reading.notes.rejected, &run.reading.notes.warnings}) {
-    for (Notes::Note& note : list->kept) note = {redact(note.where, secrets), redact(note.reason, secrets)};
-  }
 }
 
 }  // namespace
@@ -83,7 +72,6 @@ DryRun dry_run(const config::Config& settings, const config::Retailer& retailer,
   } else {
     mark_ambiguous_barcodes(run.offers, lexicon);
   }
-  hide_secrets(run, retailer.secrets);
   return run;
 }
 

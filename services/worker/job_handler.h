@@ -11,12 +11,11 @@
 namespace pb::worker {
 
 // Answers one retailer's jobs: by asking its source each time, or from a catalogue that it keeps fresh.
-// Use it on the runtime's loop only.
+// A WorkerLoop owns it, and calls it on the runtime's loop only.
 class JobHandler {
  public:
   struct Answer {
     RetailerReply reply;
-    // It may still hold secrets.
     std::string remark;
     std::optional<Millis> retry_after;
   };

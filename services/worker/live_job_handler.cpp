@@ -5,7 +5,10 @@ namespace pb::worker {
 namespace {
 
 constexpr std::size_t kUsualOfferCount = 16;
+// However long a reply is, no more of its offers are held than these.
+constexpr std::size_t kOffersHeldMax = 8 * kOffersPerReplyMax;
 
+// Asks its source for each job.
 class LiveJobHandler final : public JobHandler {
  public:
   explicit LiveJobHandler(const Context& context)
@@ -14,22 +17,24 @@ class LiveJobHandler final : public JobHandler {
   Task<Answer> answer(Query query, CallBudget budget) override {
     Answer answer;
     RetailerReply& reply = answer.reply;
-    SourceRequest call{.query = std::move(query), .budget = std::move(budget)};
+    SourceRequest call{.query = query, .budget = std::move(budget)};
     reply.offers.reserve(kUsualOfferCount);
-    call.sink = [&](Offer offer) { reply.offers.push_back(std::move(offer)); };
+    call.sink = [&](Offer offer) {
+      reply.offers.push_back(std::move(offer));
+      if (reply.offers.size() == kOffersHeldMax) keep_best(query, reply);
+    };
     SourceReport reading = co_await source_->read(call);
     if (const std::string why = reading.notes.why_nothing(); !why.empty()) throw SourceError(why);
 
     reply.terms = context_.retailer.terms;
     reply.observed_at = reading.observed_at;
-    reply.truncated = reading.truncated;
+    reply.truncated = reply.truncated || reading.truncated;
+    reply.partial = reading.partial;
     reply.found_by_gtin = reading.found_by_gtin;
     if (reply.offers.size() <= kOffersPerReplyMax) {
       mark_ambiguous_barcodes(reply.offers, context_.lexicon);
     } else {
-      const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
-        keep_best(call.query, reply);
-      };
+      const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) { keep_best(query, reply); };
       co_await context_.runtime.run_blocking(work);
     }
     answer.remark = reading.remark.empty() ? reading.notes.summary_of_rejections() : std::move(reading.remark);

@@ -5,7 +5,6 @@
 #include "common/infra/runtime/log.h"
 #include "proto/home.h"
 #include "proto/reply_codec.h"
-#include "services/worker/fetch/secrets.h"
 
 namespace pb::worker {
 namespace {
@@ -140,7 +139,7 @@ Detached WorkerLoop::serve(ServedRetailer& served, std::size_t broker, wire::Job
   } catch (const std::exception& error) {
     outcome = {Status::kError, error.what()};
   }
-  if (!outcome.detail.empty()) outcome.detail = tidy(redact(std::move(outcome.detail), served.retailer.secrets));
+  if (!outcome.detail.empty()) outcome.detail = tidy(outcome.detail);
   --served.slots_in_use;
   ++served.jobs.at(static_cast<std::size_t>(outcome.status));
   if (const auto level = outcome.status == Status::kOk ? log::Level::kDebug : log::Level::kWarning;

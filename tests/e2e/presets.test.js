@@ -24,7 +24,7 @@ const packaging = (number, name, minimum, price, more) => ({
 
 const SERVICES = {
   woocommerce: {
-    asks: (call) => call.path === "/wp-json/wc/store/v1/products" && call.parameters.search === "tin mug",
+    asks: (call) => call.path === "/wp-json/wc/store/v1/products" && call.parameters.search === "tin",
     found: [
       { id: 1, name: "Tin Mug &amp; Lid", is_in_stock: true, prices: wooPrices("12500") },
       {

@@ -47,4 +47,11 @@ std::optional<std::string> parse_gtin(std::string_view text) {
   return digits;
 }
 
+std::vector<std::string> usual_forms_of_gtin(std::string_view gtin) {
+  const std::string_view key = gtin_key(gtin);
+  const auto padded_to = [&](std::size_t length) { return cat(std::string(length - key.size(), '0'), key); };
+  if (key.size() > 12) return {std::string(key)};
+  return {padded_to(key.size() > 8 ? 12 : 8), padded_to(13)};
+}
+
 }  // namespace pb

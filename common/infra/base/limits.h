@@ -35,6 +35,9 @@ inline constexpr std::int64_t kDurationMsMax = 30LL * 24 * 3600 * 1000;
 // What retailers send.
 inline constexpr std::size_t kNestingMax = 128;
 inline constexpr std::size_t kReplyBytesMax = 16 * kMiB;
+// Of one retailer's large replies together, in one worker.
+inline constexpr std::size_t kReplyBytesInFlightMax = 128 * kMiB;
+inline constexpr std::size_t kTagAttributesMax = 256;
 inline constexpr std::size_t kFeedBytesMax = 2048 * kMiB;
 inline constexpr std::size_t kUnpackedBytesMax = 4000 * kMiB;
 inline constexpr std::size_t kPackingRatioMax = 500;

@@ -63,4 +63,11 @@ bool is_private_address(const std::string& address) {
   return true;
 }
 
+std::string_view Reach::objection_to(const std::string& address) const {
+  if (public_only && is_private_address(address)) return "a redirect or link leads to a private address";
+  if (private_only && !is_private_address(address))
+    return "a secret would go to a public address in plain text; use https, or set `allow_plain_text`";
+  return {};
+}
+
 }  // namespace pb::http

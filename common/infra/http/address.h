@@ -21,4 +21,15 @@ struct HostPort {
 // Text that is no address counts as private.
 bool is_private_address(const std::string& address);
 
+// The addresses that a request may connect to.
+struct Reach {
+  // It follows a link or redirect from a public site, which must not lead into the operator's network.
+  bool public_only = false;
+  // It holds a secret and is not encrypted, so it must not leave the operator's network.
+  bool private_only = false;
+
+  // Why the numeric address is refused; empty if it is not.
+  std::string_view objection_to(const std::string& address) const;
+};
+
 }  // namespace pb::http

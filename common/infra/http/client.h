@@ -6,7 +6,9 @@
 #include <string>
 
 #include "common/infra/base/limits.h"
+#include "common/infra/http/address.h"
 #include "common/infra/http/message.h"
+#include "common/infra/http/reply_memory.h"
 #include "common/infra/runtime/event_loop.h"
 
 namespace pb::http {
@@ -22,14 +24,18 @@ struct Fetch {
   TimePoint deadline;
   // Of the body, after any decompression.
   std::size_t bytes_max = kReplyBytesMax;
-  // Refuse to connect to a private address.
-  bool public_only = false;
+  Reach reach;
+  // Those of an earlier reply. The ones that fit the URL are sent.
+  std::vector<std::string> cookies;
+  // If set, a large body is counted against it. It must outlive the request.
+  const ReplyMemory* memory = nullptr;
   // If set, it gets the body of a 200 reply piece by piece, and returns false to give up.
   std::function<bool(std::string_view)> sink;
 };
 
 struct Fetched {
-  enum class Outcome : std::uint8_t { kAnswered, kTimedOut, kFailed };
+  // kOutOfResources is no fault of the server: this process lacks descriptors or the request's ReplyMemory.
+  enum class Outcome : std::uint8_t { kAnswered, kTimedOut, kOutOfResources, kFailed };
 
   Outcome outcome = Outcome::kFailed;
   // Unless answered. It never quotes the URL, which may hold a key.
@@ -39,6 +45,10 @@ struct Fetched {
   std::string body;
   // The numeric address that answered.
   std::string address;
+  // The request's cookies and those that the reply set, in libcurl's form.
+  std::vector<std::string> cookies;
+  // Holds the body's part of the request's ReplyMemory.
+  std::shared_ptr<ReplyMemory::Share> memory;
 
   std::string_view header(std::string_view name) const { return find_header(headers, name); }
 };

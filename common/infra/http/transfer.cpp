@@ -2,18 +2,22 @@
 
 #include <curl/curl.h>
 #include <netdb.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <utility>
 
 #include "common/infra/base/text.h"
-#include "common/infra/http/address.h"
+#include "common/infra/http/authorities.h"
 
 namespace pb::http {
 namespace {
 
 constexpr std::size_t kHeadersMax = 200;
+// A reply up to this size is never refused for the sake of others.
+constexpr std::size_t kUncountedBytes = 256 * kKiB;
 
 }  // namespace
 
@@ -31,7 +35,9 @@ struct TransferCallbacks {
     std::array<char, NI_MAXHOST> address{};
     getnameinfo(&target->addr, target->addrlen, address.data(), address.size(), nullptr, 0, NI_NUMERICHOST);
     if (!transfer->may_reach(address.data())) return CURL_SOCKET_BAD;
-    return socket(target->family, target->socktype | SOCK_CLOEXEC, target->protocol);
+    const int opened = socket(target->family, target->socktype | SOCK_CLOEXEC, target->protocol);
+    if (opened < 0 && (errno == EMFILE || errno == ENFILE)) transfer->lack_descriptors();
+    return opened;
   }
 
   // Also runs for a reused connection, which on_open never sees.
@@ -58,8 +64,7 @@ Transfer::Transfer() : easy_(curl_easy_init()) {
        {CURLOPT_PRIVATE, CURLOPT_WRITEDATA, CURLOPT_HEADERDATA, CURLOPT_OPENSOCKETDATA, CURLOPT_PREREQDATA}) {
     curl_easy_setopt(easy_, data, this);
   }
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
-  if (const char* authorities = std::getenv("SSL_CERT_FILE")) curl_easy_setopt(easy_, CURLOPT_CAINFO, authorities);
+  curl_easy_setopt(easy_, CURLOPT_COOKIEFILE, "");
 }
 
 Transfer::~Transfer() {
@@ -71,6 +76,12 @@ void Transfer::prepare(Fetch fetch) {
   fetch_ = std::move(fetch);
   body_bytes_ = 0;
   curl_easy_setopt(easy_, CURLOPT_URL, fetch_.url.c_str());
+  if (!has_authorities_ && to_lower(std::string_view(fetch_.url).substr(0, 5)) != "http:") {
+    has_authorities_ = true;
+    curl_easy_setopt(easy_, CURLOPT_CAINFO, authorities_file().c_str());
+    curl_easy_setopt(easy_, CURLOPT_CAPATH, nullptr);
+  }
+  for (const std::string& cookie : fetch_.cookies) curl_easy_setopt(easy_, CURLOPT_COOKIELIST, cookie.c_str());
   const auto time_left = std::chrono::ceil<Millis>(fetch_.deadline - Clock::now());
   curl_easy_setopt(easy_, CURLOPT_TIMEOUT_MS, std::max<long>(time_left.count(), 1));
   curl_easy_setopt(easy_, CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(fetch_.bytes_max));
@@ -86,16 +97,42 @@ void Transfer::prepare(Fetch fetch) {
 
 void Transfer::set_headers() {
   curl_slist_free_all(std::exchange(header_list_, nullptr));
+  curl_easy_setopt(easy_, CURLOPT_COOKIE, nullptr);
   for (const auto& [name, value] : fetch_.headers) {
+    if (!fetch_.cookies.empty() && to_lower(name) == "cookie") {
+      // libcurl joins these with the other cookies, as a request may have only one such header.
+      curl_easy_setopt(easy_, CURLOPT_COOKIE, tidy(value).c_str());
+      continue;
+    }
     // Tidying removes the line breaks with which a value could start another header.
     header_list_ = curl_slist_append(header_list_, tidy(cat(name, ": ", value)).c_str());
   }
   curl_easy_setopt(easy_, CURLOPT_HTTPHEADER, header_list_);
 }
 
+// The handle's next request may be another caller's, so no cookie stays with it.
+void Transfer::take_cookies() {
+  curl_slist* list = nullptr;
+  curl_easy_getinfo(easy_, CURLINFO_COOKIELIST, &list);
+  if (list == nullptr) return;
+  for (const curl_slist* each = list; each != nullptr; each = each->next) fetched_.cookies.emplace_back(each->data);
+  curl_slist_free_all(list);
+  curl_easy_setopt(easy_, CURLOPT_COOKIELIST, "ALL");
+}
+
 Fetched Transfer::finish(int code) {
+  take_cookies();
   if (code == CURLE_OK) {
     fetched_.outcome = Fetched::Outcome::kAnswered;
+    // One of a name's addresses may have been refused before another answered.
+    fetched_.error.clear();
+  } else if (code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_OUT_OF_MEMORY) {
+    // A name lookup needs descriptors too, and libcurl does not say that it lacked them.
+    const int probe = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    const int second = dup(probe);
+    if (second < 0) lack_descriptors();
+    close(second);
+    close(probe);
   } else if (code == CURLE_OPERATION_TIMEDOUT) {
     fetched_.outcome = Fetched::Outcome::kTimedOut;
   } else if (code == CURLE_FILESIZE_EXCEEDED) {
@@ -112,9 +149,23 @@ bool Transfer::add_body(std::string_view piece) {
   const std::size_t limit = to_sink ? fetch_.bytes_max : std::min(fetch_.bytes_max, kReplyBytesMax);
   if (body_bytes_ > limit) return refuse(cat("the reply is larger than the limit of ", limit / kMiB, " MiB"));
   if (to_sink) return fetch_.sink(piece);
+  if (!make_room(body_bytes_)) return false;
   fetched_.body += piece;
   return true;
 }
+
+bool Transfer::make_room(std::size_t bytes) {
+  if (fetch_.memory == nullptr || bytes <= kUncountedBytes) return true;
+  if (!fetched_.memory) {
+    fetched_.memory = std::make_shared<ReplyMemory::Share>(*fetch_.memory);
+    // Growing step by step would copy the body and leave the earlier blocks behind. Untouched pages cost nothing.
+    fetched_.body.reserve(std::min(fetch_.bytes_max, kReplyBytesMax));
+  }
+  return fetched_.memory->grow_to(bytes) ||
+         refuse("too many of its large replies are being read at once", Fetched::Outcome::kOutOfResources);
+}
+
+void Transfer::lack_descriptors() { refuse("this process has too many open files", Fetched::Outcome::kOutOfResources); }
 
 bool Transfer::add_header(std::string_view line) {
   if (line.starts_with("HTTP/")) {
@@ -129,10 +180,12 @@ bool Transfer::add_header(std::string_view line) {
 }
 
 bool Transfer::may_reach(const std::string& address) {
-  return !fetch_.public_only || !is_private_address(address) || refuse("a redirect or link leads to a private address");
+  const std::string_view objection = fetch_.reach.objection_to(address);
+  return objection.empty() || refuse(std::string(objection));
 }
 
-bool Transfer::refuse(std::string why) {
+bool Transfer::refuse(std::string why, Fetched::Outcome outcome) {
+  fetched_.outcome = outcome;
   fetched_.error = std::move(why);
   return false;
 }

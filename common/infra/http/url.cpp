@@ -61,6 +61,13 @@ std::string percent_encode(std::string_view text) {
   return encoded;
 }
 
+std::string percent_decode(std::string_view text) {
+  if (text.empty()) return {};
+  int size = 0;
+  const Handle<char, curl_free> decoded(curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size));
+  return {decoded.get(), static_cast<std::size_t>(size)};
+}
+
 std::optional<std::string> resolve_url(const std::string& base, std::string_view reference) {
   const Url url(curl_url());
   if (!is_web_url(trim(reference)) && !set(url, base)) return std::nullopt;
@@ -84,12 +91,26 @@ std::string path_and_query_of(const std::string& url) {
   return cat(part_of(parsed, CURLUPART_PATH), query.empty() ? "" : "?", query);
 }
 
-std::optional<std::int64_t> parse_retry_after_seconds(std::string_view value) {
+std::string_view credentials_in(std::string_view url) {
+  const std::size_t scheme_end = url.find("://");
+  if (scheme_end == std::string::npos) return {};
+  url.remove_prefix(scheme_end + 3);
+  const std::size_t at = url.substr(0, url.find_first_of("/?#")).rfind('@');
+  return url.substr(0, at == std::string::npos ? 0 : at);
+}
+
+std::optional<std::int64_t> parse_retry_after_seconds(std::string_view value, std::string_view date) {
   value = trim(value);
   if (all_digits(value)) return parse_integer(value);
-  const std::time_t date = curl_getdate(std::string(value).c_str(), nullptr);
-  if (date < 0) return std::nullopt;
-  return std::max<std::int64_t>(date - std::time(nullptr), 0);
+  const std::time_t then = curl_getdate(std::string(value).c_str(), nullptr);
+  const std::time_t sent = curl_getdate(std::string(date).c_str(), nullptr);
+  const std::time_t now = sent < 0 ? std::time(nullptr) : sent;
+  return then > now ? std::optional<std::int64_t>(then - now) : std::nullopt;
+}
+
+std::optional<UtcTime> parse_http_date(std::string_view value) {
+  const std::time_t time = curl_getdate(std::string(value).c_str(), nullptr);
+  return time > 0 ? std::optional(UtcTime(Seconds(time))) : std::nullopt;
 }
 
 }  // namespace pb::http

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "common/infra/base/time.h"
+
 namespace pb::http {
 
 // Whether the text starts with http:// or https://.
@@ -11,6 +13,9 @@ bool is_web_url(std::string_view text);
 
 // Leaves only letters, digits and "-._~" as they are.
 std::string percent_encode(std::string_view text);
+
+// Decodes each %XX, and leaves everything else.
+std::string percent_decode(std::string_view text);
 
 // The absolute http or https URL that `reference` means on the page at `base`.
 std::optional<std::string> resolve_url(const std::string& base, std::string_view reference);
@@ -21,7 +26,14 @@ std::string origin_of(const std::string& url);
 // "/find?q=mug"
 std::string path_and_query_of(const std::string& url);
 
-// A Retry-After value: seconds, or a date that is compared with the present.
-std::optional<std::int64_t> parse_retry_after_seconds(std::string_view value);
+// "user:password" as the URL has it before its host, still encoded; empty if it has none.
+std::string_view credentials_in(std::string_view url);
+
+// The seconds of a Retry-After value. A date is compared with the reply's own `date`, or else with the present.
+// Nothing for a value that cannot be read, or a date that has passed.
+std::optional<std::int64_t> parse_retry_after_seconds(std::string_view value, std::string_view date = {});
+
+// "Mon, 02 Mar 2026 09:30:00 GMT"
+std::optional<UtcTime> parse_http_date(std::string_view value);
 
 }  // namespace pb::http

@@ -1,1 +1,1 @@
-pb_library(pb_sql USES pb_reading WRAPS SQLite::SQLite3 PkgConfig::Pq)
+pb_library(pb_sql USES pb_http WRAPS SQLite::SQLite3 PkgConfig::Pq)

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "services/worker/reading/source_error.h"
+#include "common/infra/base/text.h"
 
-namespace pb::worker {
+namespace pb::sql {
 namespace {
 
 // The length of the quoted text, comment or cast that `text` starts with; 0 for anything else.
@@ -21,38 +21,37 @@ std::size_t opaque_length(std::string_view text) {
 
 }  // namespace
 
-const std::string* Statement::parameter(std::string_view name) const {
-  for (const auto& [known, value] :
-       {std::pair("query", &query.text()), {"gtin", &query.gtin}, {"mpn", &query.mpn}, {"brand", &query.brand}}) {
-    if (name == known) return value->empty() ? nullptr : value;
+void check_time(const Statement& statement) {
+  if (statement.must_stop()) throw DatabaseError("the statement was cancelled at `timeout_ms`", true);
+}
+
+const Parameter& parameter_named(std::string_view name, const Statement& statement) {
+  std::vector<std::string> known;
+  for (const Parameter& parameter : statement.parameters) {
+    if (parameter.name == name) return parameter;
+    known.push_back(':' + parameter.name);
   }
-  throw SourceError(
-      cat("the statement has the parameter ", quote(name), "; only :query, :gtin, :mpn and :brand are bound"));
+  throw DatabaseError(cat("the statement has the parameter ", quote(name), "; only ", join(known, ", "), " are bound"));
 }
 
-void Statement::check_time() const {
-  if (cancelled || Clock::now() >= deadline)
-    throw SourceError("the statement was cancelled at `timeout_ms`", Status::kTimeout);
-}
-
-std::string number_parameters(std::string_view statement, std::vector<std::string>& names) {
-  std::string numbered;
+std::string replace_parameters(std::string_view statement,
+                               const std::function<std::string(std::string_view)>& replacement) {
+  std::string replaced;
   while (!statement.empty()) {
     std::size_t length = opaque_length(statement);
     if (length == 0 && statement.size() > 1 && statement[0] == ':' && is_letter(statement[1])) {
       const auto* const end =
           std::find_if(statement.begin() + 1, statement.end(), [](char c) { return !is_alphanumeric(c) && c != '_'; });
-      const std::string name(statement.begin() + 1, end);
-      if (!has(names, name)) names.push_back(name);
-      numbered += cat('$', std::ranges::find(names, name) - names.begin() + 1);
+      const std::string_view name(statement.begin() + 1, end);
+      replaced += replacement(name);
       length = name.size() + 1;
     } else {
       length = std::max<std::size_t>(length, 1);
-      numbered += statement.substr(0, length);
+      replaced += statement.substr(0, length);
     }
     statement.remove_prefix(length);
   }
-  return numbered;
+  return replaced;
 }
 
-}  // namespace pb::worker
+}  // namespace pb::sql

@@ -1,33 +1,23 @@
 #pragma once
 
-#include <atomic>
-#include <functional>
 #include <memory>
+#include <stdexcept>
 #include <string>
 
-#include "common/domain/offer/query.h"
-#include "common/infra/base/time.h"
-#include "services/worker/reading/table_reader.h"
+#include "common/infra/sql/database.h"
+#include "common/infra/sql/statement.h"
 
-namespace pb::worker {
+// What a Pool is made of. Everything here throws DatabaseError, which the pool turns into a Failure.
+namespace pb::sql {
 
-// One run of the user's statement.
-struct Statement {
-  const std::string& text;
-  const Query& query;
-  TimePoint deadline;
-  // Set from another thread to end the run.
-  const std::atomic<bool>& cancelled;
-  // Gets the names of the columns, then each row. Returns false for no more.
-  std::function<bool(const Row&)> take;
+struct DatabaseError : std::runtime_error {
+  explicit DatabaseError(const std::string& message, bool is_timeout = false)
+      : std::runtime_error(message), timed_out(is_timeout) {}
 
-  // The value of :query, :gtin, :mpn or :brand; null, and so NULL, if the search has none. Throws for another name.
-  const std::string* parameter(std::string_view name) const;
-  // Throws if the run is cancelled or out of time.
-  void check_time() const;
+  bool timed_out;
 };
 
-// A read-only connection, for one thread at a time. Everything throws SourceError.
+// A read-only connection. Its pool owns it, and lends it to one thread at a time.
 class Connection {
  public:
   Connection() = default;
@@ -41,9 +31,16 @@ class Connection {
 };
 
 std::unique_ptr<Connection> open_sqlite(const std::string& path);
-std::unique_ptr<Connection> open_postgres(const std::string& url, const Statement& statement);
+// It takes no longer than the statement may.
+std::unique_ptr<Connection> open_postgres(const Database& database, const Statement& statement);
 
-// A statement for PostgreSQL: each `:name` outside quotes and comments becomes `$n`, and `names` lists them in order.
-std::string number_parameters(std::string_view statement, std::vector<std::string>& names);
+// Throws if the statement is cancelled or out of time.
+void check_time(const Statement& statement);
+// Throws if the statement has no such parameter.
+const Parameter& parameter_named(std::string_view name, const Statement& statement);
 
-}  // namespace pb::worker
+// The statement with each `:name` outside quotes and comments replaced by what `replacement` gives for the name.
+std::string replace_parameters(std::string_view statement,
+                               const std::function<std::string(std::string_view)>& replacement);
+
+}  // namespace pb::sql

@@ -1,31 +1,40 @@
 #pragma once
 
 #include <condition_variable>
+#include <map>
 #include <memory>
-#include <mutex>
+#include <string>
 #include <vector>
 
-#include "common/config/config.h"
+#include "common/infra/base/mutex.h"
+#include "common/infra/base/result.h"
 #include "common/infra/sql/connection.h"
 
-namespace pb::worker {
+namespace pb::sql {
 
-// A database with a bounded pool of connections, which replaces broken ones. Thread-safe.
-class Datasource {
+// A bounded set of connections to one database, which replaces broken ones. Any thread may call it.
+// Several users share it. A user that already has a connection leaves some for those that have none, so that one
+// user's hung statements do not stop the others.
+class Pool {
  public:
-  explicit Datasource(const config::Datasource& settings) : settings_(settings) {}
+  Pool(Database database, std::size_t user_count) : database_(std::move(database)), user_count_(user_count) {}
 
-  // Waits for a connection, then for the rows. Throws SourceError.
-  void run(const Statement& statement);
+  // Waits for a connection, then for the rows.
+  Result<void, Failure> run(const std::string& user, const Statement& statement);
 
  private:
   class Lease;
 
-  const config::Datasource& settings_;
-  std::mutex mutex_;
+  bool has_room_for(const std::string& user) const REQUIRES(mutex_);
+
+  const Database database_;
+  const std::size_t user_count_;
+  Mutex mutex_;
   std::condition_variable returned_;
-  std::vector<std::unique_ptr<Connection>> idle_;
-  std::size_t leased_ = 0;
+  std::vector<std::unique_ptr<Connection>> idle_ GUARDED_BY(mutex_);
+  // Only users with a connection have an entry.
+  std::map<std::string, std::size_t> leases_by_user_ GUARDED_BY(mutex_);
+  std::size_t leases_ GUARDED_BY(mutex_) = 0;
 };
 
-}  // namespace pb::worker
+}  // namespace pb::sql

@@ -5,10 +5,10 @@
 #include <array>
 
 #include "common/infra/base/handle.h"
-#include "services/worker/reading/source_error.h"
-#include "common/infra/sql/connection.h"
+#include "common/infra/base/text.h"
+#include "common/infra/sql/postgres_connect.h"
 
-namespace pb::worker {
+namespace pb::sql {
 namespace {
 
 using Reply = Handle<PGresult, PQclear>;
@@ -16,22 +16,12 @@ using Reply = Handle<PGresult, PQclear>;
 constexpr Oid kTextType = 25;
 // bigint, smallint, integer, real, double precision and numeric.
 constexpr std::array<Oid, 6> kNumericTypes = {20, 21, 23, 700, 701, 1700};
-constexpr int kLookIntervalMs = 20;
 
 // Never blocks past the statement's deadline, even if the server is frozen.
 class Postgres final : public Connection {
  public:
-  Postgres(const std::string& url, const Statement& statement) {
-    const std::array<const char*, 4> keys = {"fallback_application_name", "dbname", "client_encoding", nullptr};
-    const std::array<const char*, 4> values = {"pricebuster", url.c_str(), "UTF8", nullptr};
-    connection_.reset(PQconnectStartParams(keys.data(), values.data(), 1));
-    // The reason would quote the URL, password and all.
-    if (PQhost(get()) == nullptr || PQdb(get()) == nullptr)
-      throw SourceError("the datasource's `url` is not a valid PostgreSQL URL");
-    for (auto state = PGRES_POLLING_WRITING; state != PGRES_POLLING_OK; state = PQconnectPoll(get())) {
-      if (state == PGRES_POLLING_FAILED || PQstatus(get()) == CONNECTION_BAD) fail(PQerrorMessage(get()));
-      await(state == PGRES_POLLING_READING ? POLLIN : POLLOUT, statement);
-    }
+  Postgres(const Database& database, const Statement& statement)
+      : connection_(connect_to_postgres(database, statement)) {
     PQsetNoticeProcessor(get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
   }
 
@@ -44,7 +34,7 @@ class Postgres final : public Connection {
     Row row;
     while (const Reply reply = next_reply(statement)) {
       if (PQresultStatus(reply.get()) == PGRES_FATAL_ERROR) {
-        statement.check_time();
+        check_time(statement);
         const char* message = PQresultErrorField(reply.get(), PG_DIAG_MESSAGE_PRIMARY);
         error = message == nullptr ? PQerrorMessage(get()) : message;
       } else if (!hand_over(reply.get(), row, statement)) {
@@ -63,18 +53,11 @@ class Postgres final : public Connection {
 
  private:
   PGconn* get() const { return connection_.get(); }
-  [[noreturn]] static void fail(std::string_view message) { throw SourceError("PostgreSQL: " + tidy(message)); }
-
-  void await(short events, const Statement& statement) const {
-    pollfd wanted{PQsocket(get()), events, 0};
-    do {
-      statement.check_time();
-    } while (poll(&wanted, 1, kLookIntervalMs) <= 0);
-  }
+  [[noreturn]] static void fail(std::string_view message) { throw DatabaseError("PostgreSQL: " + tidy(message)); }
 
   Reply next_reply(const Statement& statement) const {
     while (PQisBusy(get()) != 0) {
-      await(POLLIN, statement);
+      await_postgres(get(), POLLIN, statement);
       if (PQconsumeInput(get()) == 0) break;
     }
     return Reply(PQgetResult(get()));
@@ -86,14 +69,26 @@ class Postgres final : public Connection {
     return done && PQstatus(get()) == CONNECTION_OK;
   }
 
+  // A bound parameter has one type wherever it stands. A quoted constant takes that of each place.
+  std::string constant_for(const std::optional<std::string>& value) const {
+    if (!value) return "NULL";
+    const Handle<char, PQfreemem> quoted(PQescapeLiteral(get(), value->data(), value->size()));
+    if (!quoted) fail(PQerrorMessage(get()));
+    return quoted.get();
+  }
+
   void send(const Statement& statement) const {
-    std::vector<std::string> names;
-    const std::string text = number_parameters(statement.text, names);
+    std::vector<std::string_view> names;
     std::vector<const char*> values;
-    for (const std::string& name : names) {
-      const std::string* value = statement.parameter(name);
-      values.push_back(value == nullptr ? nullptr : value->c_str());
-    }
+    const std::string text = replace_parameters(statement.text, [&](std::string_view name) {
+      const Parameter& parameter = parameter_named(name, statement);
+      if (parameter.is_untyped) return cat('(', constant_for(parameter.value), ')');
+      if (!has(names, name)) {
+        names.push_back(name);
+        values.push_back(parameter.value ? parameter.value->c_str() : nullptr);
+      }
+      return cat('$', std::ranges::find(names, name) - names.begin() + 1);
+    });
     const std::vector<Oid> types(names.size(), kTextType);
     if (PQsendQueryParams(get(), text.c_str(), static_cast<int>(names.size()), types.data(), values.data(), nullptr,
                           nullptr, 0) == 0) {
@@ -104,26 +99,25 @@ class Postgres final : public Connection {
 
   static bool hand_over(const PGresult* reply, Row& row, const Statement& statement) {
     const int columns = PQnfields(reply);
-    if (row.cells.empty()) {
-      for (int column = 0; column < columns; ++column) row.cells.push_back({PQfname(reply, column)});
+    if (row.empty()) {
+      for (int column = 0; column < columns; ++column) row.push_back({PQfname(reply, column)});
       statement.take(row);
     }
     if (PQntuples(reply) == 0) return true;
-    ++row.number;
     for (int column = 0; column < columns; ++column) {
-      row.cells[static_cast<std::size_t>(column)] = {PQgetvalue(reply, 0, column),
-                                                     has(kNumericTypes, PQftype(reply, column))};
+      row[static_cast<std::size_t>(column)] = {PQgetvalue(reply, 0, column),
+                                               has(kNumericTypes, PQftype(reply, column))};
     }
     return statement.take(row);
   }
 
-  Handle<PGconn, PQfinish> connection_;
+  PostgresHandle connection_;
 };
 
 }  // namespace
 
-std::unique_ptr<Connection> open_postgres(const std::string& url, const Statement& statement) {
-  return std::make_unique<Postgres>(url, statement);
+std::unique_ptr<Connection> open_postgres(const Database& database, const Statement& statement) {
+  return std::make_unique<Postgres>(database, statement);
 }
 
-}  // namespace pb::worker
+}  // namespace pb::sql

@@ -18,6 +18,8 @@ struct CallBudget {
   AskPermit ask_permit;
   // A dispatch grants one call. The grant lapses, since a call made later would fall into another window.
   TimePoint granted_until = TimePoint::min();
+  // The job already has an answer of a kind, so each further call waits only briefly for a permit.
+  bool is_optional = false;
 };
 
 }  // namespace pb::worker

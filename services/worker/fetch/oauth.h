@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "services/worker/fetch/shared_fetch.h"
 #include "services/worker/fetch/shop_client.h"
@@ -8,13 +9,13 @@
 namespace pb::worker {
 
 // Makes calls with a cached OAuth2 client-credentials token, which it renews once if the shop refuses it.
+// The retailer's source owns it, and calls it on the loop.
 class OAuthClient {
  public:
   OAuthClient(ShopClient& shop, const config::OAuthSettings& settings) : shop_(shop), settings_(settings) {}
 
-  Task<http::Fetched> fetch(ShopRequest& request, CallBudget& budget);
-  // To keep it out of messages.
-  const std::string& token() const { return token_.last(); }
+  // Each token that it sends is added to `tokens_used`, so that it can be kept out of messages.
+  Task<http::Fetched> fetch(ShopRequest& request, CallBudget& budget, std::vector<std::string>& tokens_used);
 
  private:
   Task<SharedFetch<std::string>::Fresh> fetch_token(CallBudget& budget);

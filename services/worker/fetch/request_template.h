@@ -21,13 +21,14 @@ class ShopQuery {
   bool counts_pages() const { return uses("{page}") || uses("{offset}"); }
   // Each value is escaped for the place where it lands. `page` counts from 0.
   http::Fetch fetch(std::size_t page = 0, std::size_t page_size = 0, std::size_t offset = 0) const;
+  // All that the request for the first page says, to tell whether two queries would ask the same.
+  std::string text() const;
 
  private:
   bool uses(std::string_view placeholder) const;
 
   const config::RequestTemplate& request_;
   const Query& query_;
-  const std::string gtin_;
   const std::string& url_;
 };
 

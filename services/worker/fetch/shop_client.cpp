@@ -10,14 +10,13 @@ namespace {
 constexpr int kRedirectsMax = 5;
 constexpr Duration kOptionalPermitWait = 2s;
 constexpr Duration kRefreshPermitWait = 10min;
-// For a shop that throttles without saying for how long.
+// For a shop that throttles without saying for how long, or names a time that has passed.
 constexpr Seconds kUsualRest = 10s;
 constexpr Seconds kLongestRest = 24h;
 
-std::optional<std::int64_t> seconds_to_rest(const http::Fetched& reply) {
+std::string_view retry_after_of(const http::Fetched& reply) {
   const std::string_view usual = reply.header("Retry-After");
-  const std::string_view value = usual.empty() ? reply.header("RateLimit-Retry-After") : usual;
-  return value.empty() ? std::nullopt : http::parse_retry_after_seconds(value);
+  return usual.empty() ? reply.header("RateLimit-Retry-After") : usual;
 }
 
 // The scheme and host as they are written: quicker than parsing, for a URL that every job uses.
@@ -25,7 +24,8 @@ std::string written_origin(std::string_view url) { return std::string(url.substr
 
 TimePoint permit_deadline(const ShopRequest& request, const CallBudget& budget, TimePoint now) {
   if (!budget.deadline) return now + kRefreshPermitWait;
-  return request.is_optional ? std::min(*budget.deadline, now + kOptionalPermitWait) : *budget.deadline;
+  return request.is_optional || budget.is_optional ? std::min(*budget.deadline, now + kOptionalPermitWait)
+                                                   : *budget.deadline;
 }
 
 }  // namespace
@@ -47,6 +47,7 @@ bool follow_redirect(ShopRequest& request, const http::Fetched& reply) {
   if (!url) throw SourceError("a redirect leads to no http or https address");
   if (request.reached_from.empty()) request.reached_from = request.fetch.url;
   request.fetch.url = std::move(*url);
+  request.fetch.cookies = reply.cookies;
   if (!keeps_method) {
     request.fetch.method = "GET";
     request.fetch.body.clear();
@@ -55,13 +56,22 @@ bool follow_redirect(ShopRequest& request, const http::Fetched& reply) {
 }
 
 void throw_if_throttled(const http::Fetched& reply) {
-  if (reply.status == 429 || (reply.status == 503 && seconds_to_rest(reply))) throw_throttled(reply);
+  if (reply.status == 429 || (reply.status == 503 && !retry_after_of(reply).empty())) throw_throttled(reply);
 }
 
 void throw_throttled(const http::Fetched& reply) {
-  const Seconds rest(
-      std::clamp<std::int64_t>(seconds_to_rest(reply).value_or(kUsualRest.count()), 0, kLongestRest.count()));
+  const auto asked = http::parse_retry_after_seconds(retry_after_of(reply), reply.header("Date"));
+  const Seconds rest(std::clamp<std::int64_t>(asked.value_or(kUsualRest.count()), 0, kLongestRest.count()));
   throw SourceError(cat("the shop asks to slow down (HTTP ", reply.status, ')'), Status::kRateLimited, rest);
+}
+
+bool ShopClient::would_expose_credential(const http::Fetch& fetch) const {
+  if (retailer_.allow_plain_text || retailer_.secrets.credentials.empty()) return false;
+  if (to_lower(std::string_view(fetch.url).substr(0, 6)) == "https:") return false;
+  return !fetch.basic_auth.empty() || !http::find_header(fetch.headers, "Authorization").empty() ||
+         redactor_.finds_credential_in(fetch.url) || redactor_.finds_credential_in(fetch.body) ||
+         std::ranges::any_of(fetch.headers,
+                             [&](const auto& header) { return redactor_.finds_credential_in(header.second); });
 }
 
 Task<http::Fetched> ShopClient::fetch(ShopRequest& request, CallBudget& budget) {
@@ -89,8 +99,10 @@ Task<http::Fetched> ShopClient::fetch_once(const ShopRequest& request, CallBudge
     if (!trust.gets_credentials && !fetch.body.empty())
       throw SourceError("a redirect would send the request's body to another site");
     if (!trust.gets_credentials) fetch.headers.clear();
-    fetch.public_only = !trust.may_be_private;
+    fetch.reach.public_only = !trust.may_be_private;
   }
+  fetch.reach.private_only = would_expose_credential(fetch);
+  fetch.memory = &memory_;
   Pending<http::Fetched> pending;
   client_.fetch(std::move(fetch), pending.callback());
   http::Fetched reply = co_await pending.result();
@@ -99,6 +111,7 @@ Task<http::Fetched> ShopClient::fetch_once(const ShopRequest& request, CallBudge
     throw SourceError(cat("no complete reply within its timeout_ms of ", retailer_.policy.timeout.count()),
                       Status::kTimeout);
   }
+  if (reply.outcome == http::Fetched::Outcome::kOutOfResources) throw SourceError(reply.error, Status::kOverloaded);
   if (reply.outcome == http::Fetched::Outcome::kFailed) throw SourceError(reply.error);
   if (request.reached_from.empty()) addresses_[written_origin(request.fetch.url)] = reply.address;
   co_return reply;

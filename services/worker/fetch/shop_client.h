@@ -7,10 +7,12 @@
 #include "common/infra/http/client.h"
 #include "common/infra/runtime/task.h"
 #include "services/worker/fetch/call_budget.h"
+#include "services/worker/fetch/redactor.h"
 #include "services/worker/reading/source_error.h"
 
 namespace pb::worker {
 
+// One HTTP call to a shop, as it goes through its redirects.
 struct ShopRequest {
   http::Fetch fetch;
   // For a URL that the shop gave: the configured URL that led to it. Empty for a configured URL.
@@ -28,7 +30,8 @@ struct Trust {
 };
 Trust trust_in(const std::string& url, const std::string& configured_url, bool configured_is_private);
 
-// Points the request at where the reply redirects to. False if it is no redirect; throws after too many.
+// Points the request at where the reply redirects to, with the cookies set so far. False if it is no redirect; throws
+// after too many.
 bool follow_redirect(ShopRequest& request, const http::Fetched& reply);
 
 // Throws `rate_limited` if the reply's status or headers ask to slow down.
@@ -36,18 +39,25 @@ void throw_if_throttled(const http::Fetched& reply);
 [[noreturn]] void throw_throttled(const http::Fetched& reply);
 inline bool is_success(const http::Fetched& reply) { return reply.status >= 200 && reply.status < 300; }
 
-// Makes one retailer's HTTP calls within its timeout and quota. A call that gets no reply throws SourceError.
+// Makes one retailer's HTTP calls within its timeout and quota, and keeps its credentials from other sites and from
+// being overheard. A call that gets no reply throws SourceError. The retailer's source owns it, and calls it on the
+// loop.
 class ShopClient {
  public:
-  ShopClient(http::Client& client, const config::Retailer& retailer) : client_(client), retailer_(retailer) {}
+  ShopClient(http::Client& client, const config::Retailer& retailer)
+      : client_(client), retailer_(retailer), redactor_(retailer.secrets) {}
 
   // Follows redirects, and leaves the request at the URL that answered.
   Task<http::Fetched> fetch(ShopRequest& request, CallBudget& budget);
   Task<http::Fetched> fetch_once(const ShopRequest& request, CallBudget& budget);
+  // Whether the request must stay within the operator's network, as it would show a credential on its way.
+  bool would_expose_credential(const http::Fetch& fetch) const;
 
  private:
   http::Client& client_;
   const config::Retailer& retailer_;
+  const Redactor redactor_;
+  const http::ReplyMemory memory_{kReplyBytesInFlightMax};
   // For each configured origin, the address that last answered.
   std::unordered_map<std::string, std::string> addresses_;
 };

@@ -36,6 +36,18 @@ struct Notes {
   // The file ends in the middle of a row.
   bool cut_off = false;
 
+  // Visits every text that may quote the source or its settings.
+  template <typename Visit>
+  void for_each_text(const Visit& visit) {
+    for (List* list : {&rejected, &warnings}) {
+      for (Note& note : list->kept) {
+        visit(note.where);
+        visit(note.reason);
+      }
+    }
+    for (auto& [field, source] : mapping) visit(source);
+  }
+
   // Why there is no offer although there were rows; else empty.
   std::string why_nothing() const {
     if (offer_count > 0 || rejected.kept.empty()) return {};

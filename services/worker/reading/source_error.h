@@ -10,7 +10,8 @@
 
 namespace pb::worker {
 
-// Ends one call or one load of a source, from however deep within it. The message may still hold secrets.
+// Ends one call or one load of a source, from however deep within it. The message may hold secrets until it leaves its
+// Source.
 struct SourceError : std::runtime_error {
   explicit SourceError(const std::string& detail, Status outcome = Status::kError, std::optional<Millis> pause = {})
       : std::runtime_error(detail), status(outcome), retry_after(pause) {}

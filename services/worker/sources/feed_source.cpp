@@ -1,12 +1,16 @@
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "common/infra/base/text.h"
 #include "common/infra/http/url.h"
 #include "common/infra/runtime/files.h"
 #include "services/worker/feed/feed.h"
 #include "services/worker/fetch/shop_client.h"
+#include "services/worker/sources/file_watch.h"
 #include "services/worker/sources/kinds.h"
 
 namespace pb::worker {
@@ -15,20 +19,32 @@ namespace {
 // A file with no name, so that not even a crash leaves it behind.
 class Download {
  public:
-  Download() : file_(std::tmpfile()) {
-    if (file_ == nullptr) throw SourceError("cannot create a temporary file: " + last_system_error());
+  Download() {
+    const char* chosen = std::getenv("TMPDIR");  // NOLINT(concurrency-mt-unsafe): nothing changes the environment.
+    const std::string folder = chosen == nullptr || *chosen == '\0' ? "/tmp" : chosen;
+    std::string name = folder + "/pricebuster-XXXXXX";
+    const int descriptor = mkostemp(name.data(), O_CLOEXEC);
+    if (descriptor < 0) throw SourceError(cat("cannot create a temporary file in ", folder, ": ", last_system_error()));
+    unlink(name.c_str());
+    file_ = fdopen(descriptor, "wb");
   }
   Download(const Download&) = delete;
   Download& operator=(const Download&) = delete;
   ~Download() { std::fclose(file_); }
 
   bool write(std::string_view piece) {
-    return std::fwrite(piece.data(), 1, piece.size(), file_) == piece.size() && std::fflush(file_) == 0;
+    const bool is_written =
+        std::fwrite(piece.data(), 1, piece.size(), file_) == piece.size() && std::fflush(file_) == 0;
+    if (!is_written) error_ = last_system_error();
+    return is_written;
   }
+  // Why a write failed; empty if none has.
+  const std::string& error() const { return error_; }
   std::string path() const { return cat("/proc/self/fd/", fileno(file_)); }
 
  private:
-  std::FILE* file_;
+  std::FILE* file_ = nullptr;
+  std::string error_;
 };
 
 UtcTime modified_at(const std::string& path) {
@@ -36,6 +52,7 @@ UtcTime modified_at(const std::string& path) {
   return stat(path.c_str(), &status) == 0 ? std::min(UtcTime(Seconds(status.st_mtime)), utc_now()) : utc_now();
 }
 
+// Reads a feed from a file, or downloads it when it has changed.
 class FeedSource final : public Source {
  public:
   FeedSource(const config::Retailer& retailer, SourceRuntime& runtime)
@@ -49,19 +66,22 @@ class FeedSource final : public Source {
     return http::is_web_url(settings_.source) ? download(call) : read_local(settings_.source, call);
   }
 
-  // A file that is still being written has another version at every look.
   bool has_changed() override {
-    if (http::is_web_url(settings_.source)) return false;
-    const std::string before = std::exchange(version_seen_, file_version(settings_.source));
-    return version_seen_ == before && version_seen_ != version_read_;
+    return !http::is_web_url(settings_.source) && watch_.is_due(FileState::of(settings_.source));
   }
 
  private:
   Task<SourceReport> read_local(const std::string& path, SourceRequest& call) {
-    version_read_ = file_version(path);
-    SourceReport reading{.observed_at = modified_at(path), .version = version_read_};
+    const FileState before = FileState::of(path);
+    watch_.note_read(before);
+    SourceReport reading{.observed_at = modified_at(path), .version = before.version};
+    reading.written_at = reading.observed_at;
     reading.unchanged = !reading.version.empty() && reading.version == call.known_version;
-    if (!reading.unchanged) reading.notes = co_await parse(path, call);
+    if (reading.unchanged) co_return reading;
+    reading.notes = co_await parse(path, call);
+    // A file that was renamed over this one does no harm, as the one that was opened stayed whole.
+    if (const FileState after = FileState::of(path); after.inode == before.inode && after.size != before.size)
+      throw SourceError("the file was being written while it was read");
     co_return reading;
   }
 
@@ -78,13 +98,20 @@ class FeedSource final : public Source {
     Download file;
     ShopRequest request = conditional_request(call.known_version);
     request.fetch.sink = [&](std::string_view piece) { return file.write(piece); };
-    const http::Fetched reply = co_await shop_.fetch(request, call.budget);
+    http::Fetched reply;
+    try {
+      reply = co_await shop_.fetch(request, call.budget);
+    } catch (const SourceError&) {
+      if (file.error().empty()) throw;
+      throw SourceError(cat("cannot keep the download in the folder that TMPDIR names: ", file.error()));
+    }
     throw_if_throttled(reply);
     SourceReport reading{.version = call.known_version,
                          .unchanged = reply.status == 304 && !call.known_version.empty()};
     if (reading.unchanged) co_return reading;
     if (reply.status != 200) throw SourceError(cat("the download failed with HTTP ", reply.status));
     reading.version = cat(reply.header("ETag"), '\n', reply.header("Last-Modified"));
+    reading.written_at = http::parse_http_date(reply.header("Last-Modified"));
     const std::string path = file.path();
     reading.notes = co_await parse(path, call);
     co_return reading;
@@ -106,8 +133,7 @@ class FeedSource final : public Source {
   const config::FeedSettings& settings_;
   SourceRuntime& runtime_;
   ShopClient shop_;
-  std::string version_seen_;
-  std::string version_read_;
+  FileWatch watch_;
 };
 
 }  // namespace

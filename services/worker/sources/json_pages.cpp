@@ -7,6 +7,7 @@
 #include "services/worker/fetch/shop_client.h"
 #include "services/worker/page/page.h"
 #include "services/worker/reading/json_item.h"
+#include "services/worker/sources/price_tiers.h"
 
 namespace pb::worker {
 namespace {
@@ -121,7 +122,10 @@ void JsonPages::add_offer(Value item, Value variant, Value reply, TreeReader& tr
     product_title = rule ? evaluate(*rule, JsonItem(item, reply)).text
                          : JsonItem(item).at(item["title"].present() ? "/title" : "/name").text;
   }
-  tree.fill(JsonItem(item, reply, variant), record_);
+  const JsonItem offered(item, reply, variant);
+  tree.fill(offered, record_);
+  if (const auto& list = retailer_.mapping.break_list; list && settings_.tiers)
+    settle_tiers(*settings_.tiers, *list, offered, record_);
   std::string& title = record_[Field::kTitle].text;
   if (!product_title.empty()) add_product_title(title, product_title);
   if (settings_.html_titles) {

@@ -2,22 +2,23 @@
 #include "common/infra/http/url.h"
 #include "services/worker/fetch/oauth.h"
 #include "services/worker/fetch/request_template.h"
-#include "services/worker/fetch/secrets.h"
 #include "services/worker/sources/json_pages.h"
 #include "services/worker/sources/kinds.h"
+#include "services/worker/sources/parse_queue.h"
 
 namespace pb::worker {
 namespace {
 
 // A larger reply would hold up the loop, and is read on the pool.
-constexpr std::size_t kInlineBytesMax = 256 * kKiB;
+constexpr std::size_t kInlineBytesMax = 64 * kKiB;
 
+// Asks a JSON API, a page at a time.
 class JsonSource final : public Source {
  public:
   JsonSource(const config::Retailer& retailer, SourceRuntime& runtime)
       : retailer_(retailer),
         settings_(std::get<config::JsonSettings>(retailer.source)),
-        runtime_(runtime),
+        parsing_(runtime),
         shop_(runtime.client(), retailer),
         tree_(retailer) {
     if (settings_.oauth) oauth_.emplace(shop_, *settings_.oauth);
@@ -27,21 +28,14 @@ class JsonSource final : public Source {
     const ShopQuery question(settings_.request, call.query);
     if (call.sample_path.empty() && !question.can_be_asked())
       co_return SourceReport{.remark = std::string(kCannotBeAsked)};
-    try {
-      SourceReport reading = co_await read_pages(question, call);
-      reading.found_by_gtin = question.is_barcode_search(reading.notes.offer_count);
-      reading.remark = without_token(std::move(reading.remark));
-      co_return reading;
-    } catch (const SourceError& error) {
-      throw SourceError(without_token(error.what()), error.status, error.retry_after);
-    }
+    SourceReport reading = co_await read_pages(question, call);
+    reading.found_by_gtin = question.is_barcode_search(reading.notes.offer_count);
+    co_return reading;
   }
+
+  std::string request_for(const Query& query) const override { return ShopQuery(settings_.request, query).text(); }
 
  private:
-  std::string without_token(std::string text) const {
-    return oauth_ ? redact(std::move(text), {&oauth_->token(), 1}) : text;
-  }
-
   Task<SourceReport> read_pages(const ShopQuery& question, SourceRequest& call) {
     const config::Paging& paging = settings_.paging;
     ShopRequest request{.fetch = question.fetch(0, paging.page_size)};
@@ -61,6 +55,7 @@ class JsonSource final : public Source {
       }
       item_count += page.item_count;
       reading.truncated = has_more(page, item_count, question);
+      if (!page.complaint.empty() && settings_.catalogue && number > 1) throw SourceError(page.complaint);
       if (!page.complaint.empty()) reading.cut_short(SourceError(page.complaint));
       if (!reading.truncated || !page.complaint.empty() || number == paging.max_pages || !call.sample_path.empty())
         break;
@@ -97,7 +92,7 @@ class JsonSource final : public Source {
     if (!call.sample_path.empty()) {
       reply = sample_reply(call);
     } else if (oauth_) {
-      reply = co_await oauth_->fetch(request, call.budget);
+      reply = co_await oauth_->fetch(request, call.budget, call.tokens);
     } else {
       reply = co_await shop_.fetch(request, call.budget);
     }
@@ -108,13 +103,13 @@ class JsonSource final : public Source {
       page = pages.add(reply, tree);
       if (page.item_count > 0) pages.notes().mapping = tree.description();
     };
-    co_await runtime_.run_blocking(work);
+    co_await parsing_.run(reply.body.size(), call.budget, work);
     co_return page;
   }
 
   const config::Retailer& retailer_;
   const config::JsonSettings& settings_;
-  SourceRuntime& runtime_;
+  ParseQueue parsing_;
   ShopClient shop_;
   std::optional<OAuthClient> oauth_;
   // For the loop's use. It remembers the shapes of earlier replies.

@@ -10,6 +10,10 @@ std::unique_ptr<Source> make_search_page_source(const config::Retailer& retailer
 std::unique_ptr<Source> make_product_pages_source(const config::Retailer& retailer, SourceRuntime& runtime);
 std::unique_ptr<Source> make_sql_source(const config::Retailer& retailer, SourceRuntime& runtime);
 
+// These wrap a source of any kind.
+std::unique_ptr<Source> with_query_forms(const config::QueryStyle& style, std::unique_ptr<Source> source);
+std::unique_ptr<Source> without_secrets(const config::Retailer& retailer, std::unique_ptr<Source> source);
+
 // For a query that the retailer's template has no place for.
 inline constexpr std::string_view kCannotBeAsked = "not asked: it searches only by barcode or part number";
 

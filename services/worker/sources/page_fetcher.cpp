@@ -45,7 +45,7 @@ void throw_unless_success(const http::Fetched& reply, std::string_view html) {
 PageFetcher::PageFetcher(const config::Retailer& retailer, SourceRuntime& runtime)
     : retailer_(retailer),
       settings_(std::get<config::HtmlSettings>(retailer.source)),
-      runtime_(runtime),
+      parsing_(runtime),
       shop_(runtime.client(), retailer) {}
 
 Task<PageContent> PageFetcher::read(ShopRequest& request, SourceRequest& call, bool must_be_product) {
@@ -62,7 +62,7 @@ Task<PageContent> PageFetcher::read(ShopRequest& request, SourceRequest& call, b
     content =
         read_page(html, {retailer_, request.fetch.url, must_be_product ? "" : call.query.text(), must_be_product});
   };
-  co_await runtime_.run_blocking(work);
+  co_await parsing_.run(reply.body.size(), call.budget, work);
   co_return content;
 }
 

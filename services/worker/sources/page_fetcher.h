@@ -8,6 +8,7 @@
 #include "services/worker/fetch/shop_client.h"
 #include "services/worker/page/page.h"
 #include "services/worker/page/robots.h"
+#include "services/worker/sources/parse_queue.h"
 #include "services/worker/sources/source.h"
 
 namespace pb::worker {
@@ -17,7 +18,8 @@ struct PageGone : SourceError {
   using SourceError::SourceError;
 };
 
-// Fetches and reads one retailer's web pages, where its robots.txt allows that.
+// Fetches and reads one retailer's web pages, where its robots.txt allows that. The retailer's source owns it, and
+// calls it on the loop.
 class PageFetcher {
  public:
   PageFetcher(const config::Retailer& retailer, SourceRuntime& runtime);
@@ -33,7 +35,7 @@ class PageFetcher {
 
   const config::Retailer& retailer_;
   const config::HtmlSettings& settings_;
-  SourceRuntime& runtime_;
+  ParseQueue parsing_;
   ShopClient shop_;
   // By origin.
   std::map<std::string, std::shared_ptr<Rules>> robots_;

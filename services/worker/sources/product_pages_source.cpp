@@ -55,6 +55,7 @@ class ProductPagesSource final : public Source {
         copy = {.error = error};
       } catch (const SourceError& error) {
         copy.error = error;
+        reading.partial = reading.partial || copy.content.records.empty();
         if (error.retry_after) reading.retry_after = error.retry_after;
         if (++failures == count) throw SourceError(copies_.front().error.value());
       }

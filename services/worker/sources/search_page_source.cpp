@@ -28,7 +28,9 @@ class SearchPageSource final : public Source {
     visits.open = visits.all.size();
     for (std::size_t i = 0; i < visits.all.size(); ++i) {
       visits.all[i].request = {
-          .fetch = {.url = list.links[i], .headers = search.headers}, .reached_from = search.url, .is_optional = true};
+          .fetch = {.url = list.links[i], .headers = search.headers, .cookies = request.fetch.cookies},
+          .reached_from = search.url,
+          .is_optional = true};
       visit(visits.all[i], visits, call);
     }
     if (!visits.all.empty()) co_await visits.ended.result();
@@ -38,11 +40,14 @@ class SearchPageSource final : public Source {
     co_return reading;
   }
 
+  std::string request_for(const Query& query) const override { return ShopQuery(settings_.request, query).text(); }
+
  private:
   struct Visit {
     ShopRequest request;
     PageContent content;
     std::optional<SourceError> error;
+    bool is_gone = false;
   };
   struct Visits {
     std::vector<Visit> all;
@@ -53,6 +58,9 @@ class SearchPageSource final : public Source {
   Detached visit(Visit& link, Visits& visits, SourceRequest& call) {
     try {
       link.content = co_await pages_.read(link.request, call, true);
+    } catch (const PageGone& error) {
+      link.error = error;
+      link.is_gone = true;
     } catch (const SourceError& error) {
       link.error = error;
     } catch (const std::exception& error) {
@@ -75,6 +83,8 @@ class SearchPageSource final : public Source {
       }
       add_page(std::move(link.content), link.request.fetch.url, offers);
     }
+    // A product whose page no longer exists is not missing from the answer.
+    reading.partial = std::ranges::any_of(visits, [](const Visit& link) { return link.error && !link.is_gone; });
     reading.notes = offers.finish();
     if (first_error != nullptr && reading.notes.offer_count == 0) throw SourceError(*first_error);
     return reading;

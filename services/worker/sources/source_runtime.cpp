@@ -22,8 +22,13 @@ ThreadPool::Options pool_for(const config::Config& settings, const std::vector<s
 
 SourceRuntime::SourceRuntime(const config::Config& settings, const std::vector<std::string>& retailers)
     : pool_(pool_for(settings, retailers)) {
-  for (const config::Datasource& datasource : settings.datasources)
-    datasources_.try_emplace(datasource.name, datasource);
+  for (const config::Datasource& datasource : settings.datasources) {
+    const auto users = std::ranges::count_if(retailers, [&](const std::string& name) {
+      const auto* sql = std::get_if<config::SqlSettings>(&settings.retailer(name).source);
+      return sql != nullptr && sql->datasource == datasource.name;
+    });
+    databases_.try_emplace(datasource.name, datasource.database, static_cast<std::size_t>(users));
+  }
 }
 
 Task<bool> SourceRuntime::run_blocking(const Work& work, TimePoint due) {

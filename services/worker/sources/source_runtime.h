@@ -25,7 +25,7 @@ class SourceRuntime final : public Lifecycle {
 
   EventLoop& loop() { return loop_; }
   http::Client& client() { return client_; }
-  Datasource& datasource(const std::string& name) { return datasources_.at(name); }
+  sql::Pool& database(const std::string& datasource) { return databases_.at(datasource); }
   ThreadPool::Stats pool_stats() const { return pool_.stats(); }
 
   // Runs `work` on the pool, and rethrows what it threw. Its flag is raised at `due`, or by abort().
@@ -40,7 +40,7 @@ class SourceRuntime final : public Lifecycle {
 
   EventLoop loop_;
   http::Client client_{loop_};
-  std::map<std::string, Datasource> datasources_;
+  std::map<std::string, sql::Pool> databases_;
   std::list<std::shared_ptr<Cancelled>> at_work_;
   ThreadPool pool_;
   LifecycleGroup parts_{&loop_, &pool_};

@@ -4,6 +4,16 @@
 namespace pb::worker {
 namespace {
 
+std::vector<sql::Parameter> parameters_of(const Query& query) {
+  const auto or_null = [](const std::string& text) { return text.empty() ? std::nullopt : std::optional(text); };
+  // Barcodes are kept in columns of numbers as often as of text.
+  return {{"query", or_null(query.text())},
+          {"gtin", or_null(query.gtin), true},
+          {"mpn", or_null(query.mpn)},
+          {"brand", or_null(query.brand)}};
+}
+
+// Runs the retailer's statement for each query, and reads its rows as those of a feed.
 class SqlSource final : public Source {
  public:
   SqlSource(const config::Retailer& retailer, SourceRuntime& runtime)
@@ -11,30 +21,45 @@ class SqlSource final : public Source {
 
   Task<SourceReport> read(SourceRequest& call) override {
     const TimePoint deadline = call.budget.deadline.value_or(Clock::now() + retailer_.policy.timeout);
-    SourceReport reading;
+    SourceReport report;
     const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& cancelled) {
-      reading = run(call, deadline, cancelled);
+      report = run(call, deadline, cancelled);
     };
     co_await runtime_.run_blocking(work, deadline);
-    co_return reading;
+    co_return report;
+  }
+
+  std::string request_for(const Query& query) const override {
+    std::string values;
+    for (const sql::Parameter& parameter : parameters_of(query)) {
+      if (contains(settings_.statement, ':' + parameter.name)) values += cat(parameter.value.value_or(""), '\n');
+    }
+    return values;
   }
 
  private:
   SourceReport run(const SourceRequest& call, TimePoint deadline, const SourceRuntime::Cancelled& cancelled) {
-    SourceReport reading;
+    SourceReport report;
     OfferReader offers(retailer_, "", call.sink);
     offers.notes().format = "SQL";
     TableReader table(offers, "row");
-    std::size_t rows = 0;
-    const auto take = [&](const Row& row) {
-      reading.truncated = rows++ > kSqlRowsMax;
-      if (!reading.truncated) table.add(row);
-      return table.has_header() && !reading.truncated;
+    Row row;
+    const auto take = [&](const sql::Row& values) {
+      report.truncated = row.number > kSqlRowsMax;
+      if (report.truncated) return false;
+      row.cells.clear();
+      for (const sql::Value& value : values) row.cells.push_back({value.text, value.is_number});
+      table.add(row);
+      ++row.number;
+      return table.has_header();
     };
-    runtime_.datasource(settings_.datasource).run({settings_.statement, call.query, deadline, cancelled, take});
+    const auto ran =
+        runtime_.database(settings_.datasource)
+            .run(retailer_.name, {settings_.statement, parameters_of(call.query), deadline, cancelled, take});
+    if (!ran) throw SourceError(ran.error().message, ran.error().timed_out ? Status::kTimeout : Status::kError);
     table.finish();
-    reading.notes = offers.finish();
-    return reading;
+    report.notes = offers.finish();
+    return report;
   }
 
   const config::Retailer& retailer_;
