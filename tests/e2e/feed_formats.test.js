@@ -204,7 +204,7 @@ test("what cannot be read is refused with its cause", async (t) => {
     assert.match(result.error, message);
   }
   assert.deepEqual(priced(await read(t, cyrillic, { encoding: "windows-1251" })), ["Mug 4.00", "Кружка 5.00"]);
-  assert.match((await read(t, "title;price\nMug;1.226\n", { currency: "KWD" })).rejected[0].reason, /`locale`/);
+  assert.match((await read(t, "title;price\nMug;1.226\n", { currency: "USD" })).rejected[0].reason, /`locale`/);
 });
 
 test("XML loads no external entity", async (t) => {

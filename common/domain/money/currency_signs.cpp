@@ -2,7 +2,11 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
+#include "common/domain/money/data.h"
+#include "common/domain/money/price_words.h"
+#include "common/infra/base/enum_names.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
 
@@ -11,45 +15,64 @@ namespace {
 
 constexpr std::size_t kSignBytesMax = 12;
 
-// Each row is "signs = currencies". A lone or starred currency is meant unless another of the row is expected.
-constexpr std::string_view kSigns =
-    "$ = *USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU BRL DOP JMD TTD BSD BBD FJD NAD XCD BND;"
-    "€ euro euros евро = EUR; £ = *GBP EGP GIP LBP SYP; ¥ = JPY CNY; 円 = JPY; 元 = *CNY TWD HKD; rmb = CNY;"
-    "us$ u$s $us = USD; c$ = *CAD NIO; ca$ can$ cdn$ = CAD; a$ au$ = AUD; nz$ = NZD; s$ sg$ = SGD; hk$ = HKD;"
-    "nt$ = TWD; mx$ mex$ = MXN; r$ = BRL; rd$ = DOP; kr = SEK NOK DKK ISK; fr sfr = CHF; zł = PLN; kč = CZK;"
-    "ft = HUF; lei = *RON MDL; лв = BGN; kn = HRK; din дин = RSD; ₽ руб рублей рубля р = *RUB BYN; ₴ грн = UAH;"
-    "₸ тг = KZT; ₺ tl = TRY; ₪ = ILS; ₹ = INR; rs = INR PKR LKR NPR MUR; ₩ 원 = KRW; ₫ vnđ = VND; ฿ บาท = THB;"
-    "rp = IDR; rm = MYR; ₱ = PHP; ₦ = NGN; ₾ = GEL; ₼ = AZN; ৳ = BDT; ksh = KES; ر.س = SAR; د.إ = AED; s/ = PEN";
+enum class SignKind : std::uint8_t { kSign, kLocal, kHundredth, kThousandth, kTen, kCodeThatIsAWord };
+constexpr auto kSignSections =
+    enum_names<SignKind>("sign", "local sign", "hundredth", "thousandth", "ten", "code that is a word");
 
-// Signs and codes that are also words or units, and so count only where that currency is expected.
-constexpr std::string_view kDoubtfulSigns = "r = ZAR; p = RUB; đ = VND; ft = HUF; din = RSD; fr = CHF; kn = HRK";
-constexpr std::string_view kCodesThatAreWords = "all top cup try pen mop gel bob sos mad bam std esp dem";
+struct Meaning {
+  SignKind kind;
+  std::vector<Currency> currencies;
+  // The one that is meant if none of them is expected.
+  std::optional<Currency> usual;
 
-using Table = std::map<std::string, std::string_view, std::less<>>;
-
-Table table_of(std::string_view rows) {
-  Table table;
-  for (const std::string_view row : split(rows, ';')) {
-    const auto sides = split(row, '=');
-    for (const std::string_view sign : split(sides[0], ' ')) table[fold(sign)] = sides[1];
+  bool is_fraction() const { return kind == SignKind::kHundredth || kind == SignKind::kThousandth; }
+  bool applies(std::optional<Currency> expected) const {
+    if (kind != SignKind::kLocal && !is_fraction()) return true;
+    return expected ? has(currencies, *expected) : is_fraction() && usual;
   }
-  return table;
+  Decimal worth() const {
+    if (is_fraction()) return Decimal(1).shifted(kind == SignKind::kHundredth ? 2 : 3);
+    return Decimal(kind == SignKind::kTen ? 10 : 1);
+  }
+};
+
+const WordLists& sign_lists() {
+  static const WordLists lists(kSignSections.all, money_data(), "signs");
+  return lists;
 }
 
-std::string_view currencies_of(std::string_view sign, std::optional<Currency> expected) {
-  static const Table signs = table_of(kSigns);
-  static const Table doubtful = table_of(kDoubtfulSigns);
-  if (const auto found = doubtful.find(sign);
-      found != doubtful.end() && expected && found->second == expected->code()) {
-    return found->second;
+std::multimap<std::string, Meaning, std::less<>> read_meanings() {
+  using enum SignKind;
+  std::multimap<std::string, Meaning, std::less<>> meanings;
+  // Of a sign's meanings, the first that applies is taken.
+  for (const SignKind kind : {kLocal, kHundredth, kThousandth, kTen, kSign}) {
+    for (const std::string& entry : sign_lists()[kind].entries()) {
+      const auto sides = split(entry, '=');
+      const auto codes = split(sides.back(), ' ');
+      Meaning meaning{kind};
+      for (const std::string_view code : codes) {
+        meaning.currencies.push_back(Currency::parse(code.substr(code.size() - 3)).value());
+        if (code.starts_with('*') || codes.size() == 1) meaning.usual = meaning.currencies.back();
+      }
+      for (const std::string_view sign : split(sides.front(), ' ')) meanings.emplace(sign, meaning);
+    }
   }
-  const auto found = signs.find(sign);
-  return found == signs.end() ? std::string_view{} : found->second;
+  return meanings;
+}
+
+// Null for what is no sign.
+const Meaning* meaning_of(std::string_view folded, std::optional<Currency> expected) {
+  static const auto meanings = read_meanings();
+  for (auto [at, end] = meanings.equal_range(folded); at != end; ++at) {
+    if (at->second.applies(expected)) return &at->second;
+  }
+  return nullptr;
 }
 
 bool is_sign(std::string_view text, std::optional<Currency> expected) {
-  if (const auto currency = Currency::parse(text)) return currency == expected || !contains(kCodesThatAreWords, text);
-  return !currencies_of(text, expected).empty();
+  if (const auto currency = Currency::parse(text))
+    return currency == expected || !sign_lists()[SignKind::kCodeThatIsAWord].hold(std::string(text));
+  return meaning_of(text, expected) != nullptr;
 }
 
 // Whether cutting `text` at `at` would split a word or a character.
@@ -79,14 +102,25 @@ std::string_view trailing_currency_sign(std::string_view folded, std::optional<C
   return {};
 }
 
-Result<Currency> currency_of_sign(std::string_view sign, std::optional<Currency> expected) {
-  if (const auto currency = Currency::parse(sign)) return *currency;
-  const std::string_view options = currencies_of(fold(sign), expected);
-  if (options.empty()) return Error{cat(quote(sign), " is not a known currency")};
-  if (expected && contains(options, expected->code())) return *expected;
-  const auto usual = Currency::parse(options.starts_with('*') ? options.substr(1, 3) : options);
-  if (usual) return *usual;
-  return Error{cat(quote(sign), " can mean ", replace_all(options, " ", " or "), "; set `currency`")};
+Result<Denomination> denomination_of_sign(std::string_view sign, std::optional<Currency> expected) {
+  if (const auto currency = Currency::parse(sign)) return Denomination{*currency};
+  const std::string folded = fold(sign);
+  const Meaning* meaning = meaning_of(folded, expected);
+  if (meaning == nullptr) {
+    const auto magnitude = leading_magnitude(folded);
+    const std::string_view rest = magnitude ? trim(std::string_view(folded).substr(magnitude->word.size())) : "";
+    if (!magnitude || magnitude->factor.is_zero() || leading_magnitude(rest) || (rest.empty() && !expected))
+      return Error{cat(quote(sign), " is not a known currency")};
+    auto whole = denomination_of_sign(rest.empty() ? expected->code() : rest, expected);
+    if (whole) whole->worth = whole->worth * magnitude->factor;
+    return whole;
+  }
+  if (expected && has(meaning->currencies, *expected)) return Denomination{*expected, meaning->worth()};
+  if (meaning->usual) return Denomination{*meaning->usual, meaning->worth()};
+  std::vector<std::string_view> codes;
+  codes.reserve(meaning->currencies.size());
+  for (const Currency& currency : meaning->currencies) codes.push_back(currency.code());
+  return Error{cat(quote(sign), " can mean ", join(codes, " or "), "; set `currency`")};
 }
 
 }  // namespace pb

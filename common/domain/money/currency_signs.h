@@ -13,7 +13,15 @@ namespace pb {
 std::string_view leading_currency_sign(std::string_view folded, std::optional<Currency> expected);
 std::string_view trailing_currency_sign(std::string_view folded, std::optional<Currency> expected);
 
+// What amounts are counted in: a currency, or a part or multiple of it, such as pence or toman.
+struct Denomination {
+  Currency currency;
+  // What one of it is worth in the currency.
+  Decimal worth{1};
+};
+
 // What a code or sign means. `expected` settles one that several currencies share, such as "$" or "kr".
-Result<Currency> currency_of_sign(std::string_view sign, std::optional<Currency> expected);
+// A word of magnitude may come first, or stand alone: "万円", "thousand".
+Result<Denomination> denomination_of_sign(std::string_view sign, std::optional<Currency> expected);
 
 }  // namespace pb

@@ -32,12 +32,27 @@ enum class Field : std::uint8_t {
   kOrderFee,
   kPriceBreaks,
   kFromPrice,
+  kMaxOrder,
+  kNetPrice,
+  kTaxPercent,
+  kTaxIncluded,
+  kDiscountPercent,
+  kDiscountAmount,
+  kSurcharge,
+  kRecurringFee,
+  kFreeShippingFrom,
+  kExpirationDate,
+  kCategory,
+  kContents,
+  kMeasurePrice,
   kSkip,
 };
 inline constexpr auto kFieldNames = enum_names<Field>(
     "id", "title", "brand", "gtin", "mpn", "url", "image", "seller", "price", "currency", "price_per", "price_decimals",
     "sale_price", "sale_price_effective_date", "availability", "stock", "condition", "shipping", "pack_size",
-    "min_order", "order_multiple", "order_fee", "price_breaks", "from_price", "skip");
+    "min_order", "order_multiple", "order_fee", "price_breaks", "from_price", "max_order", "net_price", "tax_percent",
+    "tax_included", "discount_percent", "discount_amount", "surcharge", "recurring_fee", "free_shipping_from",
+    "expiration_date", "category", "contents", "measure_price", "skip");
 inline constexpr std::size_t kFieldCount = kFieldNames.all.size();
 
 // One value for each field.

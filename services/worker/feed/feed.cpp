@@ -46,7 +46,7 @@ void read_content(Stream& bytes, OfferReader& offers) {
     read_xml(bytes, offers);
     return;
   }
-  Stream text = decode(bytes.reader(), offers.retailer().encoding);
+  Stream text = decode_stream(bytes.reader(), offers.retailer().encoding);
   if (is_one_of(opening.substr(0, 2), {"{\"", "{}", "[{", "[]", "[["})) {
     read_json(text, offers);
   } else {
@@ -56,7 +56,7 @@ void read_content(Stream& bytes, OfferReader& offers) {
 
 }  // namespace
 
-Notes read_feed(const std::string& path, const config::Retailer& retailer, const OfferSink& sink) {
+Notes read_feed(const std::string& path, const config::Retailer& retailer, const OfferSink& sink) try {
   const auto& settings = std::get<config::FeedSettings>(retailer.source);
   const std::string& shop = settings.shop_url;
   OfferReader offers(retailer, shop.empty() || shop.ends_with('/') ? shop : shop + '/', sink);
@@ -68,6 +68,8 @@ Notes read_feed(const std::string& path, const config::Retailer& retailer, const
     read_content(bytes, offers);
   }
   return offers.finish();
+} catch (const ReadError& error) {
+  throw SourceError(error.what());
 }
 
 }  // namespace pb::worker

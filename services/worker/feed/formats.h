@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/infra/base/encoding.h"
 #include "services/worker/feed/package.h"
-#include "services/worker/feed/stream.h"
 #include "services/worker/reading/offer_reader.h"
 
 namespace pb::worker {

@@ -104,9 +104,10 @@ class Converter {
 
   void read_currency() {
     if (means_nothing(text(Field::kCurrency))) return;
-    const auto currency = currency_of_sign(text(Field::kCurrency), context_.currency);
+    const auto currency = denomination_of_sign(text(Field::kCurrency), context_.currency);
     if (currency) {
-      context_.currency = *currency;
+      context_.currency = currency->currency;
+      context_.worth = currency->worth;
     } else {
       reject("the currency " + currency.error().message);
     }
@@ -123,7 +124,10 @@ class Converter {
     if (offer_.price && price->money.currency != offer_.currency)
       return Error{quote(cell.text) + " is in another currency"};
     Decimal amount = price->money.amount.shifted(static_cast<int>(minor_digits_));
-    if (per_ > 1) amount = amount.divided_by(Decimal(per_), kShareDecimals);
+    const std::int64_t per = price->quantity > 1 ? price->quantity : per_;
+    if (per > 1) amount = amount.divided_by(Decimal(per), kShareDecimals);
+    if (price->is_multibuy) offer_.min_order = offer_.order_multiple = per;
+    offer_.price_guessed = offer_.price_guessed || price->is_guessed;
     if (amount.is_zero()) return Error{quote(cell.text) + " is zero"};
     context_.currency = offer_.currency = price->money.currency;
     offer_.from_price = offer_.from_price || price->is_lowest_of_several;

@@ -6,15 +6,11 @@
 #include <vector>
 
 #include "common/domain/offer/field.h"
+#include "common/infra/tables/row.h"
 
 namespace pb::worker {
 
-// A value as the source wrote it.
-struct Cell {
-  std::string text;
-  // A JSON number, numeric cell or SQL numeric, whose point is always a decimal point.
-  bool numeric = false;
-};
+using tables::Cell;
 
 // What a source says of one offer, sorted into fields but not yet understood.
 struct Record {

@@ -203,10 +203,6 @@ class TableReader::Body final : public Item {
   bool all_full_ = true;
 };
 
-bool Row::is_blank() const {
-  return std::ranges::all_of(cells, [](const Cell& cell) { return trim(cell.text).empty(); });
-}
-
 TableReader::TableReader(OfferReader& offers, std::string unit) : offers_(offers), unit_(std::move(unit)) {}
 TableReader::~TableReader() = default;
 

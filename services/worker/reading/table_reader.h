@@ -8,13 +8,7 @@
 
 namespace pb::worker {
 
-struct Row {
-  std::vector<Cell> cells;
-  // Counts from 1.
-  std::size_t number = 0;
-
-  bool is_blank() const;
-};
+using tables::Row;
 
 // Reads a CSV file, sheet or query result row by row. Its header is the first row that names a title and a price.
 class TableReader {

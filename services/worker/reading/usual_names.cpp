@@ -61,7 +61,7 @@ PerField<std::vector<std::string>> read_usual_names() {
   PerField<std::vector<std::string>> names;
   for (const Field field : kFields) {
     // These serve mappings. A column that happens to have such a name means something else.
-    if (field == Field::kSkip || field == Field::kFromPrice || field == Field::kPriceDecimals) continue;
+    if (field >= Field::kFromPrice || field == Field::kPriceDecimals) continue;
     names[field].push_back(name_key(kFieldNames[field]));
   }
   for (const std::string_view row : split(kUsualNames, ';')) {

@@ -1,9 +1,9 @@
 #include "services/worker/sources/json_pages.h"
 
+#include "common/infra/base/encoding.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
 #include "common/infra/xml/xml.h"
-#include "services/worker/feed/stream.h"
 #include "services/worker/fetch/shop_client.h"
 #include "services/worker/page/page.h"
 #include "services/worker/reading/json_item.h"
@@ -74,7 +74,7 @@ JsonPages::Page JsonPages::add(const http::Fetched& reply, TreeReader& tree) {
   if (reply.status == 204) return {};
   const bool is_plain_utf8 = retailer_.encoding.empty() && !reply.body.starts_with("\xEF\xBB\xBF");
   const auto document =
-      is_plain_utf8 ? json::parse(reply.body) : json::parse(decode_all(reply.body, retailer_.encoding));
+      is_plain_utf8 ? json::parse(reply.body) : json::parse(or_throw(decode_text(reply.body, retailer_.encoding)));
   if (!document) throw_unreadable(reply, document.error());
   const Value root = document->root();
   const JsonItem whole(root, root);
