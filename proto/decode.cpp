@@ -40,7 +40,8 @@ Outcome read_outcome(Value header, const Body& body) {
                   .detail = read_detail(header["detail"]),
                   .retry_after = if_present(header["retry_after_ms"], read_millis),
                   .age = if_present(header["age_ms"], read_millis).value_or(0ms),
-                  .call_time = if_present(header["call_ms"], read_millis).value_or(0ms)};
+                  .call_time = if_present(header["call_ms"], read_millis).value_or(0ms),
+                  .shop_is_healthy = read_flag(header["shop_is_healthy"])};
   if (outcome.status == Status::kPending) reject(header["status"], "final");
   if (outcome.status == Status::kOk) {
     if (!body) throw Malformed("the body frame is missing");
@@ -65,8 +66,44 @@ Policy read_policy(Value source) {
   return policy;
 }
 
+// A span of time that may be longer than any setting, yet is safe to add to a clock's time.
+Millis read_long_millis(Value value) { return Millis(read_integer(value, 0, 1000 * kDurationMsMax)); }
+
+Usage read_usage(Value list) {
+  Usage usage;
+  for (const Value source : read_list(list, kFrameBytesMax)) {
+    UsageEntry& entry = usage.emplace_back();
+    entry.origin = read_name(source, "origin");
+    entry.version = read_number(source, "version");
+    entry.total_calls = read_number(source, "total_calls");
+    entry.pause = read_millis(required(source, "pause_ms"));
+    entry.lifetime = read_long_millis(required(source, "lifetime_ms"));
+    for (const Value group : read_list(source["recent"], kFrameBytesMax)) {
+      entry.recent.push_back({read_long_millis(required(group, "age_ms")), read_number(group, "calls")});
+    }
+  }
+  return usage;
+}
+
+Welcome read_welcome(Value header) {
+  Welcome welcome{.broker = std::string(read_text(header["broker"], kNameBytesMax))};
+  for (const Value source : read_list(header["retailers"], kRetailersMax)) {
+    RetailerUsage& retailer = welcome.retailers.emplace_back();
+    retailer.name = read_name(source, "name");
+    retailer.usage = read_usage(source["usage"]);
+  }
+  return welcome;
+}
+
+Permit read_permit(Value header) {
+  Permit permit{read_number(header, "permit"), read_flag(required(header, "granted"))};
+  if (header["retailer"].present()) permit.retailer = read_name(header, "retailer");
+  permit.usage = read_usage(header["usage"]);
+  return permit;
+}
+
 Hello read_hello(Value header) {
-  Hello hello;
+  Hello hello{.uptime = if_present(header["uptime_ms"], read_long_millis).value_or(0ms)};
   for (const Value source : read_list(required(header, "retailers"), kRetailersMax)) {
     hello.retailers.push_back({.name = read_name(source, "name"),
                                .slots = read_integer(required(source, "slots"), 0, 1'000'000),
@@ -76,12 +113,17 @@ Hello read_hello(Value header) {
                                .stale = read_flag(source["stale"]),
                                .problem = read_detail(source["problem"]),
                                .currency = if_present(source["currency"], read_currency)});
+    Announcement& retailer = hello.retailers.back();
+    retailer.standby = read_flag(source["standby"]);
+    if (source["home"].present()) retailer.home = read_choice(source["home"], kQuotaHomeNames);
+    retailer.usage = read_usage(source["usage"]);
   }
   return hello;
 }
 
 Directory read_directory(Value header) {
   Directory directory{.instance = read_name(header, "instance")};
+  directory.broker = read_text(header["broker"], kNameBytesMax);
   for (const Value source : read_list(required(header, "retailers"), kRetailersMax)) {
     directory.retailers.push_back({.name = read_name(source, "name"),
                                    .workers = read_number(source, "workers"),
@@ -107,6 +149,7 @@ Message read_addressed(std::string_view type, Value header, const Body& body) {
     return PermitRequest{permit, std::move(retailer), budget};
   }
   std::string search_id = read_name(header, "search_id");
+  if (type == "cancel") return Cancel{std::move(search_id), std::move(retailer)};
   if (type == "reply") {
     Outcome outcome = read_outcome(header, body);
     if (outcome.status == Status::kBusy) reject(header["status"], "final");
@@ -115,7 +158,9 @@ Message read_addressed(std::string_view type, Value header, const Body& body) {
   Query query = read_query(header);
   if (type == "job") {
     const std::int64_t job = read_number(header, "job");
-    return Job{job, std::move(retailer), std::move(search_id), std::move(query)};
+    const bool needs_permit = read_flag(header["needs_permit"]);
+    Usage usage = read_usage(header["usage"]);
+    return Job{job, std::move(retailer), std::move(search_id), std::move(query), needs_permit, std::move(usage)};
   }
   const Millis budget = read_millis(required(header, "budget_ms"));
   const auto max_age = if_present(header["max_age_s"], read_seconds);
@@ -125,13 +170,13 @@ Message read_addressed(std::string_view type, Value header, const Body& body) {
 Message read_message(Value header, const Body& body) {
   if (header["v"].integer() != kVersion) throw Malformed(cat("`v` must be ", kVersion));
   const std::string_view type = header["type"].text();
-  if (is_one_of(type, {"request", "reply", "job", "result", "permit_request"}))
+  if (is_one_of(type, {"request", "reply", "job", "result", "permit_request", "cancel"}))
     return read_addressed(type, header, body);
-  if (type == "permit") return Permit{read_number(header, "permit"), read_flag(required(header, "granted"))};
+  if (type == "permit") return read_permit(header);
   if (type == "hello") return read_hello(header);
   if (type == "directory") return read_directory(header);
-  if (type == "watch") return Subscribe{};
-  if (type == "welcome") return Welcome{};
+  if (type == "watch") return Subscribe{read_flag(header["quiet"])};
+  if (type == "welcome") return read_welcome(header);
   if (type == "goodbye") return Goodbye{};
   throw Malformed(cat("the type ", quote(type), " is not known"));
 }

@@ -15,8 +15,7 @@ class Encoder {
   }
 
  private:
-  void write(const Subscribe& /*subscribe*/) { out_.text("watch"); }
-  void write(const Welcome& /*welcome*/) { out_.text("welcome"); }
+  void write(const Subscribe& subscribe) { out_.text("watch").flag_if_set("quiet", subscribe.quiet); }
   void write(const Goodbye& /*goodbye*/) { out_.text("goodbye"); }
 
   void write(const Request& request) {
@@ -24,6 +23,22 @@ class Encoder {
     out_.key("budget_ms").number(request.budget.count());
     if (request.max_age) out_.key("max_age_s").number(request.max_age->count());
     write(request.query);
+  }
+
+  void write(const Cancel& cancel) {
+    out_.text("cancel").key("search_id").text(cancel.search_id).key("retailer").text(cancel.retailer);
+  }
+
+  void write(const Welcome& welcome) {
+    out_.text("welcome").text_if_any("broker", welcome.broker);
+    if (welcome.retailers.empty()) return;
+    out_.key("retailers").begin_array();
+    for (const RetailerUsage& retailer : welcome.retailers) {
+      out_.begin_object().key("name").text(retailer.name);
+      write(retailer.usage);
+      out_.end_object();
+    }
+    out_.end_array();
   }
 
   void write(const Reply& reply) {
@@ -34,6 +49,8 @@ class Encoder {
   void write(const Job& job) {
     out_.text("job").key("job").number(job.job).key("retailer").text(job.retailer).key("search_id").text(job.search_id);
     write(job.query);
+    out_.flag_if_set("needs_permit", job.needs_permit);
+    write(job.usage);
   }
 
   void write(const JobResult& result) {
@@ -48,10 +65,13 @@ class Encoder {
 
   void write(const Permit& permit) {
     out_.text("permit").key("permit").number(permit.permit).key("granted").boolean(permit.granted);
+    out_.text_if_any("retailer", permit.retailer);
+    write(permit.usage);
   }
 
   void write(const Directory& directory) {
-    out_.text("directory").key("instance").text(directory.instance).key("retailers").begin_array();
+    out_.text("directory").key("instance").text(directory.instance).text_if_any("broker", directory.broker);
+    out_.key("retailers").begin_array();
     for (const DirectoryEntry& entry : directory.retailers) {
       out_.begin_object().key("name").text(entry.name).key("workers").number(entry.workers);
       out_.key("queued").number(entry.queued).key("state").text(kRetailerStateNames[entry.state]);
@@ -63,14 +83,34 @@ class Encoder {
   }
 
   void write(const Hello& hello) {
-    out_.text("hello").key("retailers").begin_array();
+    out_.text("hello").key("uptime_ms").number(hello.uptime.count()).key("retailers").begin_array();
     for (const Announcement& retailer : hello.retailers) {
       out_.begin_object().key("name").text(retailer.name).key("slots").number(retailer.slots);
       out_.key("digest").text(retailer.digest).key("job_is_call").boolean(retailer.job_is_call);
       out_.flag_if_set("stale", retailer.stale).text_if_any("problem", clip(retailer.problem, kDetailBytesMax));
       if (retailer.currency) out_.key("currency").text(retailer.currency->code());
+      out_.flag_if_set("standby", retailer.standby);
+      if (retailer.home != QuotaHome::kHere) out_.key("home").text(kQuotaHomeNames[retailer.home]);
       write(retailer.policy);
+      write(retailer.usage);
       out_.end_object();
+    }
+    out_.end_array();
+  }
+
+  // A heartbeat must fit into a frame, whatever the ledgers of all its retailers hold.
+  void write(const Usage& usage) {
+    if (usage.empty()) return;
+    out_.key("usage").begin_array();
+    for (const UsageEntry& entry : usage) {
+      if (out_.size() > kFrameBytesMax / 2) break;
+      out_.begin_object().key("origin").text(entry.origin).key("version").number(entry.version);
+      out_.key("total_calls").number(entry.total_calls).key("lifetime_ms").number(entry.lifetime.count());
+      out_.key("pause_ms").number(entry.pause.count()).key("recent").begin_array();
+      for (const CallGroup& group : entry.recent) {
+        out_.begin_object().key("age_ms").number(group.age.count()).key("calls").number(group.calls).end_object();
+      }
+      out_.end_array().end_object();
     }
     out_.end_array();
   }
@@ -98,6 +138,7 @@ class Encoder {
     if (outcome.retry_after) out_.key("retry_after_ms").number(std::min(outcome.retry_after->count(), kDurationMsMax));
     if (outcome.age > 0ms) out_.key("age_ms").number(outcome.age.count());
     if (outcome.call_time > 0ms) out_.key("call_ms").number(outcome.call_time.count());
+    out_.flag_if_set("shop_is_healthy", outcome.shop_is_healthy);
     body_ = outcome.body;
   }
 

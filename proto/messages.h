@@ -34,10 +34,41 @@ struct Outcome {
   Body body;
   // From a broker: how long the worker took. The rest of the wait was spent in queues.
   Millis call_time{0};
+  // From a worker: the failure is not the shop's, and does not count towards a pause.
+  bool shop_is_healthy = false;
+};
+
+// Calls of which the latest was made so long ago.
+struct CallGroup {
+  Millis age{0};
+  std::int64_t calls = 0;
+};
+
+// What one run of one process has recorded of a retailer. CallLedger writes and reads it.
+struct UsageEntry {
+  std::string origin;
+  // Grows with every change.
+  std::int64_t version = 0;
+  std::int64_t total_calls = 0;
+  // Oldest first.
+  std::vector<CallGroup> recent;
+  // What is left of a pause that the shop asked for.
+  Millis pause{0};
+  // How much longer the entry matters.
+  Millis lifetime{0};
+};
+using Usage = std::vector<UsageEntry>;
+
+struct RetailerUsage {
+  std::string name;
+  Usage usage;
 };
 
 // Front end to broker: a heartbeat that subscribes to the directory.
-struct Subscribe {};
+struct Subscribe {
+  // Asks only for one Welcome, to show that this socket works.
+  bool quiet = false;
+};
 
 // Front end to broker.
 struct Request {
@@ -46,6 +77,12 @@ struct Request {
   Query query;
   Millis budget{0};
   std::optional<Seconds> max_age;
+};
+
+// Front end to broker: nobody waits for that request any more.
+struct Cancel {
+  std::string search_id;
+  std::string retailer;
 };
 
 // Broker to front end.
@@ -72,8 +109,15 @@ struct Directory {
   // New with every start of the broker.
   std::string instance;
   std::vector<DirectoryEntry> retailers;
+  // The broker's name, which outlasts a restart. Homes are chosen by it.
+  std::string broker;
 };
 
+// Where a worker takes a retailer's home to be, as told to one broker.
+enum class QuotaHome : std::uint8_t { kHere, kMovedHere, kElsewhere, kUndecided };
+inline constexpr auto kQuotaHomeNames = enum_names<QuotaHome>("here", "moved_here", "elsewhere", "undecided");
+
+// What a worker says of one of its retailers.
 struct Announcement {
   std::string name;
   // Zero while the source is not ready, and once the worker is stopping.
@@ -86,15 +130,25 @@ struct Announcement {
   // Why the source is stale or not ready.
   std::string problem;
   std::optional<Currency> currency;
+  // It can only answer with its problem, so it wants jobs only while no other worker is ready.
+  bool standby = false;
+  QuotaHome home = QuotaHome::kHere;
+  Usage usage;
 };
 
 // Worker to broker: its registration, repeated as its heartbeat.
 struct Hello {
   std::vector<Announcement> retailers;
+  // The youngest worker's settings apply.
+  Millis uptime{0};
 };
 
 // Broker to worker: its heartbeat.
-struct Welcome {};
+struct Welcome {
+  // As in Directory.
+  std::string broker;
+  std::vector<RetailerUsage> retailers;
+};
 
 // Worker to broker.
 struct Goodbye {};
@@ -106,6 +160,9 @@ struct Job {
   // Of the first caller, for logs.
   std::string search_id;
   Query query;
+  // The job grants no call, as this broker is not the retailer's home.
+  bool needs_permit = false;
+  Usage usage;
 };
 
 // Worker to broker.
@@ -126,9 +183,12 @@ struct PermitRequest {
 struct Permit {
   std::int64_t permit = 0;
   bool granted = false;
+  // Of a granted one.
+  std::string retailer;
+  Usage usage;
 };
 
-using Message =
-    std::variant<Subscribe, Request, Reply, Directory, Hello, Welcome, Goodbye, Job, JobResult, PermitRequest, Permit>;
+using Message = std::variant<Subscribe, Request, Cancel, Reply, Directory, Hello, Welcome, Goodbye, Job, JobResult,
+                             PermitRequest, Permit>;
 
 }  // namespace pb::wire

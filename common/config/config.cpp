@@ -1,8 +1,10 @@
 #include "common/config/config.h"
 
+#include <cstdlib>
 #include <filesystem>
 
 #include "common/config/setting.h"
+#include "common/infra/base/hash.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/http/url.h"
@@ -126,6 +128,12 @@ log::Options read_log(Section section) {
   return options;
 }
 
+std::string read_state_dir(const Setting& setting, const std::filesystem::path& folder) {
+  const char* variable = std::getenv("PRICEBUSTER_STATE_DIR");  // NOLINT(concurrency-mt-unsafe): nothing sets one.
+  if (variable != nullptr && *variable != '\0') return std::filesystem::absolute(variable);
+  return folder / setting.text().value_or(".pricebuster");
+}
+
 Datasource read_datasource(const Node& table, Scope scope) {
   Section section({&table, "datasources." + table.key, scope});
   Datasource datasource{.name = table.key};
@@ -186,6 +194,14 @@ void read_sources(Section& file, const Parts& parts, const std::string& folder, 
   for (const Setting& table : datasources) {
     config.datasources.push_back(read_datasource(table.node(), scope(has(datasources_used, table.key()))));
   }
+  // Another database gives other prices, so it must not be served the old one's cached replies.
+  for (Retailer& retailer : config.retailers) {
+    const auto* sql = std::get_if<SqlSettings>(&retailer.source);
+    if (sql == nullptr) continue;
+    const auto used = std::ranges::find(config.datasources, sql->datasource, &Datasource::name);
+    if (used != config.datasources.end())
+      retailer.digest = to_hex(stable_hash(retailer.digest + used->database.location));
+  }
 }
 
 }  // namespace
@@ -206,7 +222,8 @@ Config load(const std::string& path, const Parts& parts, std::span<const Embedde
   Scope broker{folder, parts.broker};
   Scope matching{folder, parts.frontend || parts.workers};
   Section file({&root, "", always});
-  for (const std::string_view key : {"frontend", "broker", "search", "log", "retailers", "datasources"}) file[key];
+  for (const std::string_view key : {"state_dir", "frontend", "broker", "search", "log", "retailers", "datasources"})
+    file[key];
   file.finish();
   const auto section = [&](const char* key, Scope& scope) { return Section({root.find(key), key, scope}); };
 
@@ -214,6 +231,7 @@ Config load(const std::string& path, const Parts& parts, std::span<const Embedde
                 .broker = read_broker(section("broker", broker), path),
                 .search = read_search(section("search", frontend), section("search", matching)),
                 .log = read_log(section("log", always))};
+  config.state_dir = read_state_dir(file["state_dir"], folder);
   read_sources(file, parts, folder, presets, config);
   return config;
 }

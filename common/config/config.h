@@ -80,6 +80,8 @@ struct Config {
   std::vector<Datasource> datasources;
   // The retailers that this process runs. Only their settings are complete.
   std::vector<std::string> running;
+  // The absolute path of the folder for what must outlive a process. It may not exist yet.
+  std::string state_dir;
 
   const Retailer& retailer(std::string_view name) const;
 };

@@ -22,7 +22,7 @@ async function findOffers(query) {
 }
 
 /** @param {string} name */
-const key = (name) => readFileSync(`${keyFolder}/${name}`, "utf8").split("\n")[0];
+const key = (name) => readFileSync(`${keyFolder}/${name}`, "utf8").trim().split("\n").at(-1);
 const curve = keyFolder && {
   curveServerKey: key("broker.pub"),
   curvePublicKey: key("worker.pub"),

@@ -10,13 +10,15 @@
 
 namespace pb::wire {
 
-// A front end's or worker's connection to one broker. It sends heartbeats, notices when the broker is gone,
-// and replaces sockets that have fallen silent, as those may never reconnect. Use it on its loop only.
+// A front end's or worker's connection to one broker. It sends heartbeats on each of its sockets, and takes the broker
+// to be gone when any of them fails or falls silent. Silent sockets are replaced, as they may never reconnect. Its
+// owner uses it on its loop only.
 class BrokerLink {
  public:
   struct Options {
     std::string endpoint;
     std::optional<ClientKeys> keys;
+    // Only a front end may have several.
     std::size_t sockets = 1;
   };
 
@@ -39,17 +41,27 @@ class BrokerLink {
   std::uint64_t malformed() const { return malformed_; }
 
  private:
-  void open_sockets();
-  void on_incoming(Incoming incoming);
+  struct Connection {
+    // Null if none could be opened yet.
+    std::unique_ptr<Socket> socket;
+    // When the broker last spoke on it, or else when it was opened.
+    TimePoint last_heard;
+    bool working = false;
+  };
+
+  void open(std::size_t index);
+  void on_incoming(std::size_t index, Incoming incoming);
+  // Returns whether the socket took it.
+  bool send_on(std::size_t index, const Message& message);
   void on_timer();
 
   Context& context_;
   EventLoop& loop_;
-  const Options options_;
+  // The keys are rotated, to try each of the broker's in turn.
+  Options options_;
   const Callbacks callbacks_;
-  std::vector<std::unique_ptr<Socket>> sockets_;
+  std::vector<Connection> connections_;
   Timer timer_;
-  TimePoint last_heard_;
   bool up_ = false;
   bool send_failed_ = false;
   bool warned_ = false;

@@ -48,7 +48,7 @@ Result<ClientKeys> load_client_keys(const std::string& folder, Role role) {
   if (!secret) return secret.error();
   const auto broker = read_keys(folder, "broker.pub");
   if (!broker) return broker.error();
-  return ClientKeys{secret->front(), broker->back()};
+  return ClientKeys{secret->front(), {broker->rbegin(), broker->rend()}};
 }
 
 Result<BrokerKeys> load_broker_keys(const std::string& folder) {

@@ -9,6 +9,7 @@
 
 // CURVE keys, as Z85 text. A key folder holds NAME.key and NAME.pub for the broker, the front end and the worker.
 // frontend.pub and worker.pub may list several keys, one a line: they are what the broker admits.
+// broker.pub may list several too, while the broker's key is being changed.
 namespace pb::wire {
 
 enum class Role : std::uint8_t { kFrontend, kWorker, kAny };
@@ -16,7 +17,8 @@ inline constexpr auto kRoleNames = enum_names<Role>("frontend", "worker", "any")
 
 struct ClientKeys {
   std::string secret;
-  std::string broker_public;
+  // Newest first.
+  std::vector<std::string> brokers;
 };
 
 struct BrokerKeys {

@@ -9,6 +9,7 @@
 #include "common/infra/base/text.h"
 #include "common/infra/runtime/log.h"
 #include "proto/codec.h"
+#include "proto/transport/backlog.h"
 
 namespace pb::wire {
 namespace {
@@ -17,12 +18,13 @@ using Parts = std::vector<zmq::message_t>;
 
 // Room for a burst of searches; beyond it, a peer that does not read loses its messages.
 constexpr int kQueuedMessagesMax = 200'000;
+constexpr Backlog::Limits kBacklogLimits{.peer_bytes = 64 * kMiB, .total_bytes = 192 * kMiB, .healthy_bytes = 4 * kMiB};
+// A connection that says nothing must not hold a descriptor for long.
+constexpr int kHandshakeMs = 5000;
 // So that one busy socket cannot starve timers and other sockets.
 constexpr int kBatchMax = 256;
-// From this size on, a body is shared with ZeroMQ rather than copied.
-constexpr std::size_t kSharedBodyBytesMin = 4 * kKiB;
 constexpr std::int64_t kCurveOverheadBytes = 64;
-// ZMQ_ZAP_ENFORCE_DOMAIN has no name in stable builds. It refuses everyone if the doorkeeper is missing.
+// ZMQ_ZAP_ENFORCE_DOMAIN has no name in stable builds. It refuses everyone if the authenticator is missing.
 constexpr int kZapEnforceDomain = 93;
 
 zmq::socket_t make_socket(zmq::context_t& context, zmq::socket_type type) {
@@ -30,17 +32,28 @@ zmq::socket_t make_socket(zmq::context_t& context, zmq::socket_type type) {
   socket.set(zmq::sockopt::linger, 200);
   socket.set(zmq::sockopt::sndhwm, kQueuedMessagesMax);
   socket.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(kFrameBytesMax) + kCurveOverheadBytes);
+  socket.set(zmq::sockopt::handshake_ivl, kHandshakeMs);
   return socket;
 }
 
 bool is_ipv6(const std::string& endpoint) { return contains(endpoint, "["); }
 
-// NOLINTBEGIN(*-const-cast,*-owning-memory): ZeroMQ only reads the bytes, and releases them through the hint.
-void release_body(void* /*data*/, void* hint) { delete static_cast<Body*>(hint); }
+// What ZeroMQ holds on to while a message's last frame waits.
+struct Loan {
+  Frames frames;
+  Backlog::Charge charge;
+};
 
-zmq::message_t frame_of(const Body& body) {
-  if (body->size() < kSharedBodyBytesMin) return {body->data(), body->size()};
-  return {const_cast<char*>(body->data()), body->size(), release_body, new Body(body)};
+// NOLINTBEGIN(*-const-cast,*-owning-memory): ZeroMQ only reads the bytes, and releases them through the hint.
+void end_loan(void* /*data*/, void* hint) { delete static_cast<Loan*>(hint); }
+
+// The body, or else the header. Its bytes are lent to ZeroMQ, not copied.
+zmq::message_t last_frame(Frames frames, Backlog::Charge charge) {
+  if (!frames.body && !charge) return {frames.header.data(), frames.header.size()};
+  if (frames.body) std::string().swap(frames.header);
+  auto* loan = new Loan{std::move(frames), std::move(charge)};
+  const std::string& bytes = loan->frames.body ? *loan->frames.body : loan->frames.header;
+  return {const_cast<char*>(bytes.data()), bytes.size(), end_loan, loan};
 }
 // NOLINTEND(*-const-cast,*-owning-memory)
 
@@ -76,7 +89,8 @@ struct Context::State {
   zmq::context_t zmq;
 };
 
-Context::Context() : state_(std::make_unique<State>()) {}
+// ZeroMQ starts its threads with the first socket, and aborts if it then finds no descriptors.
+Context::Context() : state_(std::make_unique<State>()) { zmq::socket_t(state_->zmq, zmq::socket_type::pair).close(); }
 Context::~Context() = default;
 
 // ZeroMQ's descriptor signals only edges, and sending can swallow one, so both mark the socket for a look.
@@ -101,16 +115,19 @@ class Socket::Channel {
     loop_.unwatch_descriptor(descriptor_);
   }
 
-  Sent send(const Frames& frames, std::string_view peer) {
+  Sent send(Frames frames, std::string_view peer) {
     constexpr auto kLast = zmq::send_flags::dontwait;
     constexpr auto kMore = zmq::send_flags::dontwait | zmq::send_flags::sndmore;
     may_have_input_ = true;
     loop_.skip_next_wait();
+    // The charge travels with the last frame, and ZeroMQ releases it once that is written or dropped.
+    Backlog::Charge charge = peer.empty() ? nullptr : backlog_.admit(std::string(peer), frames);
+    if (!peer.empty() && !charge) return Sent::kFull;
     if (!peer.empty() && zmq_send(socket_.handle(), peer.data(), peer.size(), static_cast<int>(kMore)) < 0) {
       return zmq_errno() == EHOSTUNREACH ? Sent::kUnreachable : Sent::kFull;
     }
-    if (!socket_.send(zmq::buffer(frames.header), frames.body ? kMore : kLast)) return Sent::kFull;
-    return !frames.body || socket_.send(frame_of(frames.body), kLast) ? Sent::kQueued : Sent::kFull;
+    if (frames.body && !socket_.send(zmq::buffer(frames.header), kMore)) return Sent::kFull;
+    return socket_.send(last_frame(std::move(frames), std::move(charge)), kLast) ? Sent::kQueued : Sent::kFull;
   }
 
   std::function<void()> on_disconnected;
@@ -144,6 +161,7 @@ class Socket::Channel {
   Handler handler_;
   EventLoop::PollerId poller_;
   Parts parts_;
+  Backlog backlog_{kBacklogLimits};
   bool may_have_input_ = true;
   bool signalled_ = false;
 };
@@ -154,11 +172,11 @@ std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const 
   socket.set(zmq::sockopt::router_mandatory, true);
   socket.set(zmq::sockopt::ipv6, is_ipv6(endpoint));
   socket.set(zmq::sockopt::backlog, 1024);
-  std::unique_ptr<Channel> doorkeeper;
+  std::unique_ptr<Channel> authenticator;
   if (keys) {
     zmq::socket_t zap = make_socket(context.state_->zmq, zmq::socket_type::rep);
     zap.bind("inproc://zeromq.zap.01");
-    doorkeeper = std::make_unique<Channel>(
+    authenticator = std::make_unique<Channel>(
         loop, std::move(zap), [keys = *keys](zmq::socket_t& own, Parts& request) { answer_zap(own, request, keys); });
     const int on = 1;
     zmq_setsockopt(socket.handle(), kZapEnforceDomain, &on, sizeof on);
@@ -177,20 +195,25 @@ std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const 
     if (role) receiver({parts[0].to_string(), *role, decode_parts(std::span(parts).subspan(1))});
   };
   auto result = std::make_unique<Socket>(std::make_unique<Channel>(loop, std::move(socket), deliver));
-  result->authenticator_ = std::move(doorkeeper);
+  result->authenticator_ = std::move(authenticator);
   return result;
 }
 
-std::unique_ptr<Socket> Socket::connect(Context& context, EventLoop& loop, const std::string& endpoint,
-                                        const std::optional<ClientKeys>& keys, Receiver receiver,
-                                        std::function<void()> disconnected) {
-  zmq::socket_t socket = make_socket(context.state_->zmq, zmq::socket_type::dealer);
+Result<std::unique_ptr<Socket>> Socket::connect(Context& context, EventLoop& loop, const std::string& endpoint,
+                                                const std::optional<ClientKeys>& keys, Receiver receiver,
+                                                std::function<void()> disconnected) {
+  zmq::socket_t socket;
+  try {
+    socket = make_socket(context.state_->zmq, zmq::socket_type::dealer);
+  } catch (const zmq::error_t& error) {
+    return Error{error.what()};
+  }
   socket.set(zmq::sockopt::immediate, true);
   socket.set(zmq::sockopt::ipv6, is_ipv6(endpoint));
   socket.set(zmq::sockopt::connect_timeout, 1000);
   socket.set(zmq::sockopt::reconnect_ivl, 50);
   if (keys) {
-    socket.set(zmq::sockopt::curve_serverkey, keys->broker_public);
+    socket.set(zmq::sockopt::curve_serverkey, keys->brokers.front());
     socket.set(zmq::sockopt::curve_secretkey, keys->secret);
     socket.set(zmq::sockopt::curve_publickey, public_key_of(keys->secret));
   }

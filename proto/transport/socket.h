@@ -12,7 +12,7 @@
 
 namespace pb::wire {
 
-// A process's ZeroMQ context. It must outlive its sockets.
+// A process's ZeroMQ context, with its I/O thread. Any thread may open sockets in it, and it must outlive them.
 class Context {
  public:
   Context();
@@ -31,7 +31,8 @@ struct Incoming {
   Result<Message> message;
 };
 
-// A ZeroMQ socket that delivers its messages on an event loop, and never blocks. Use it on that loop only.
+// A ZeroMQ socket that delivers its messages on an event loop, and never blocks. A BrokerService or a BrokerLink owns
+// it, and uses it on that loop only. A peer that does not read loses its messages past a limit of bytes.
 class Socket {
  public:
   using Receiver = std::function<void(Incoming)>;
@@ -41,9 +42,10 @@ class Socket {
   static std::unique_ptr<Socket> listen(Context& context, EventLoop& loop, const std::string& endpoint,
                                         const std::optional<BrokerKeys>& keys, Receiver receiver);
   // A front end's or worker's socket. It reconnects by itself, and queues nothing while disconnected.
-  static std::unique_ptr<Socket> connect(Context& context, EventLoop& loop, const std::string& endpoint,
-                                         const std::optional<ClientKeys>& keys, Receiver receiver,
-                                         std::function<void()> disconnected);
+  // With keys, it expects the first of the broker's. It fails if the process has no descriptor left.
+  static Result<std::unique_ptr<Socket>> connect(Context& context, EventLoop& loop, const std::string& endpoint,
+                                                 const std::optional<ClientKeys>& keys, Receiver receiver,
+                                                 std::function<void()> disconnected);
 
   class Channel;
   explicit Socket(std::unique_ptr<Channel> channel);

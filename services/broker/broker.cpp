@@ -1,5 +1,6 @@
 #include "services/broker/broker.h"
 
+#include "common/infra/base/check.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 
@@ -8,11 +9,14 @@ namespace {
 
 // Until then a dead retailer is reported as such, rather than silently missing from results.
 constexpr Duration kUnservedLifetime = 1h;
+// A ledger that expires sooner is not worth a write for every call. Workers still carry it over a restart.
+constexpr Duration kSavedLifetimeMin = 2min;
 
 }  // namespace
 
 Broker::Broker(const Options& options)
     : instance_(options.instance),
+      name_(options.name),
       shared_{
           .callers_max = options.callers_max, .cache = ReplyCache(options.cache_bytes), .last_job = options.first_job} {
 }
@@ -33,18 +37,27 @@ bool Broker::on_frontend_message(const Peer& peer, wire::Message& message, TimeP
     }
     return true;
   }
-  if (!std::holds_alternative<wire::Subscribe>(message)) return false;
-  if (subscribers_.insert_or_assign(peer, now).second) shared_.outbox.push_back({peer, directory(now)});
+  if (const auto* cancel = std::get_if<wire::Cancel>(&message)) {
+    if (RetailerQueue* queue = find_queue(cancel->retailer)) queue->on_cancel(cancel->search_id);
+    return true;
+  }
+  const auto* subscribe = std::get_if<wire::Subscribe>(&message);
+  if (subscribe == nullptr) return false;
+  if (subscribe->quiet) {
+    shared_.outbox.push_back({peer, wire::Welcome{}});
+  } else if (subscribers_.insert_or_assign(peer, now).second) {
+    shared_.outbox.push_back({peer, directory(now)});
+  }
   return true;
 }
 
-bool Broker::on_worker_message(const Peer& peer, const wire::Message& message, TimePoint now) {
+bool Broker::on_worker_message(const Peer& peer, wire::Message& message, TimePoint now) {
   if (const auto worker = workers_.find(peer); worker != workers_.end()) worker->second.last_heard = now;
   if (const auto* result = std::get_if<wire::JobResult>(&message)) {
     RetailerQueue* queue = find_queue(result->retailer);
     if (queue == nullptr || !queue->on_result(peer, *result, now)) ++stats_.unknown_results;
-  } else if (const auto* hello = std::get_if<wire::Hello>(&message)) {
-    on_hello(peer, *hello, now);
+  } else if (auto* hello = std::get_if<wire::Hello>(&message)) {
+    on_hello(peer, std::move(*hello), now);
   } else if (const auto* request = std::get_if<wire::PermitRequest>(&message)) {
     if (RetailerQueue* queue = find_queue(request->retailer)) {
       queue->on_permit_request(peer, *request, now);
@@ -59,19 +72,21 @@ bool Broker::on_worker_message(const Peer& peer, const wire::Message& message, T
   return true;
 }
 
-void Broker::on_hello(const Peer& peer, const wire::Hello& hello, TimePoint now) {
-  const auto [entry, is_new] = workers_.try_emplace(peer, Worker{now});
-  if (is_new) shared_.outbox.push_back({peer, wire::Welcome{}});
+void Broker::on_hello(const Peer& peer, wire::Hello hello, TimePoint now) {
+  const auto [entry, is_new] = workers_.try_emplace(peer, Worker{now, now - hello.uptime});
+  Worker& worker = entry->second;
   std::vector<std::string> announced;
-  for (const wire::Announcement& retailer : hello.retailers) {
+  for (wire::Announcement& retailer : hello.retailers) {
     if (queues_.size() >= kRetailersMax && !queues_.contains(retailer.name)) continue;
-    queues_.try_emplace(retailer.name, retailer.name, shared_).first->second.on_announcement(peer, retailer, now);
-    announced.push_back(retailer.name);
+    const std::string& name = announced.emplace_back(retailer.name);
+    RetailerQueue& queue = queues_.try_emplace(name, name, shared_, ledger(name)).first->second;
+    queue.on_announcement(peer, worker.started, std::move(retailer), now);
   }
   std::ranges::sort(announced);
-  for (const std::string& name : std::exchange(entry->second.retailers, announced)) {
+  for (const std::string& name : std::exchange(worker.retailers, announced)) {
     if (!std::ranges::binary_search(announced, name)) queues_.at(name).on_worker_gone(peer, true, now);
   }
+  if (is_new) shared_.outbox.push_back({peer, welcome(worker, now)});
 }
 
 void Broker::on_unreachable(const Peer& peer, TimePoint now) {
@@ -105,7 +120,7 @@ void Broker::heartbeat(TimePoint now) {
     if (now - worker.last_heard > wire::kSilenceLimit) {
       silent.push_back(peer);
     } else {
-      shared_.outbox.push_back({peer, wire::Welcome{}});
+      shared_.outbox.push_back({peer, welcome(worker, now)});
     }
   }
   for (const Peer& peer : silent) remove_worker(peer, false, now);
@@ -113,13 +128,46 @@ void Broker::heartbeat(TimePoint now) {
   std::erase_if(queues_, [&](const auto& entry) {
     return now - entry.second.unserved_since().value_or(now) > kUnservedLifetime;
   });
+  for (auto& [name, ledger] : ledgers_) ledger.sweep(now);
+  // By then other processes have forgotten this broker's entry too, so its numbering can start again.
+  std::erase_if(ledgers_, [&](const auto& entry) {
+    return !queues_.contains(entry.first) && entry.second.expires() < now - kUnservedLifetime;
+  });
   shared_.cache.sweep(now);
 }
 
 wire::Directory Broker::directory(TimePoint now) const {
-  wire::Directory directory{.instance = instance_};
+  wire::Directory directory{.instance = instance_, .broker = name_};
   for (const auto& [name, queue] : queues_) directory.retailers.push_back(queue.entry(now));
   return directory;
+}
+
+wire::Welcome Broker::welcome(const Worker& worker, TimePoint now) const {
+  wire::Welcome welcome{.broker = name_};
+  for (const std::string& name : worker.retailers) {
+    wire::Usage usage = ledgers_.at(name).usage(now);
+    if (!usage.empty()) welcome.retailers.push_back({name, std::move(usage)});
+  }
+  return welcome;
+}
+
+std::vector<wire::RetailerUsage> Broker::take_ledgers_to_save(TimePoint now) {
+  std::vector<wire::RetailerUsage> changed;
+  for (const std::string& name : std::exchange(shared_.changed_ledgers, {})) {
+    const auto found = ledgers_.find(name);
+    if (found != ledgers_.end() && found->second.expires() > now + kSavedLifetimeMin)
+      changed.push_back({name, found->second.usage(now)});
+  }
+  return changed;
+}
+
+void Broker::restore_ledger(const wire::RetailerUsage& saved, TimePoint saved_at) {
+  PB_CHECK(queues_.empty());
+  ledger(saved.name).merge(saved.usage, saved_at);
+}
+
+wire::CallLedger& Broker::ledger(const std::string& retailer) {
+  return ledgers_.try_emplace(retailer, instance_).first->second;
 }
 
 RetailerQueue* Broker::find_queue(std::string_view retailer) {

@@ -9,7 +9,9 @@
 
 namespace pb::broker {
 
-// The broker without its socket or clock: events in, messages out. It tracks peers and leaves retailers to queues.
+// The broker's logic, without a socket or a clock: it is given messages and the time, and fills an outbox. It keeps
+// track of front ends and workers, and leaves each retailer to a RetailerQueue. BrokerService owns it and calls it on
+// its loop.
 class Broker {
  public:
   struct Options {
@@ -19,6 +21,8 @@ class Broker {
     std::string instance;
     // Job numbers count up from here, so that no result meant for the last run is taken for a new job.
     std::int64_t first_job = 0;
+    // Must differ from every other broker's, and should stay the same after a restart.
+    std::string name;
   };
 
   struct Stats {
@@ -38,6 +42,11 @@ class Broker {
   TimePoint next_wakeup() const { return shared_.directory_changed ? TimePoint::min() : shared_.wakeup; }
   Outbox take_outbox() { return std::exchange(shared_.outbox, {}); }
 
+  // The call ledgers that have changed and are worth keeping. Save them before the outbox is sent.
+  std::vector<wire::RetailerUsage> take_ledgers_to_save(TimePoint now);
+  // Before the first message.
+  void restore_ledger(const wire::RetailerUsage& saved, TimePoint saved_at);
+
   const std::map<std::string, RetailerQueue, std::less<>>& queues() const { return queues_; }
   std::size_t cache_bytes() const { return shared_.cache.bytes(); }
   const Stats& stats() const { return stats_; }
@@ -45,19 +54,26 @@ class Broker {
  private:
   struct Worker {
     TimePoint last_heard;
+    TimePoint started;
+    // Sorted.
     std::vector<std::string> retailers;
   };
 
   bool on_frontend_message(const Peer& peer, wire::Message& message, TimePoint now);
-  bool on_worker_message(const Peer& peer, const wire::Message& message, TimePoint now);
-  void on_hello(const Peer& peer, const wire::Hello& hello, TimePoint now);
+  bool on_worker_message(const Peer& peer, wire::Message& message, TimePoint now);
+  void on_hello(const Peer& peer, wire::Hello hello, TimePoint now);
   void remove_worker(const Peer& peer, bool left_in_order, TimePoint now);
   void heartbeat(TimePoint now);
   wire::Directory directory(TimePoint now) const;
+  wire::Welcome welcome(const Worker& worker, TimePoint now) const;
+  wire::CallLedger& ledger(const std::string& retailer);
   RetailerQueue* find_queue(std::string_view retailer);
 
   const std::string instance_;
+  const std::string name_;
   BrokerState shared_;
+  // A ledger outlasts its retailer's queue for as long as it matters.
+  std::map<std::string, wire::CallLedger> ledgers_;
   std::map<std::string, RetailerQueue, std::less<>> queues_;
   std::unordered_map<Peer, Worker> workers_;
   // Front ends that subscribe to the directory, and when each was last heard.

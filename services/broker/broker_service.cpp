@@ -1,17 +1,22 @@
 #include "services/broker/broker_service.h"
 
+#include <sys/utsname.h>
+
 #include "common/infra/base/hash.h"
 #include "common/infra/base/text.h"
 
 namespace pb::broker {
 namespace {
 
-Broker::Options options_of(const config::Broker& settings) {
+Broker::Options options_of(const config::Broker& settings, const std::string& endpoint) {
+  utsname machine{};
+  uname(&machine);
   const std::string instance = unique_id();
   return {.callers_max = settings.max_queue,
           .cache_bytes = settings.cache_bytes,
           .instance = instance,
-          .first_job = static_cast<std::int64_t>(stable_hash(instance) >> 13U)};
+          .first_job = static_cast<std::int64_t>(stable_hash(instance) >> 13U),
+          .name = to_hex(stable_hash(cat(std::string_view(machine.nodename), ' ', endpoint)))};
 }
 
 void log_routing(const wire::Message& message) {
@@ -27,19 +32,20 @@ void log_routing(const wire::Message& message) {
 void write_queue_metrics(MetricsPage& page, std::string_view name, const RetailerQueue& queue) {
   const MetricsPage::Labels retailer = {{"retailer", name}};
   std::size_t slots = 0;
-  for (const WorkerSlots::Worker& assignee : queue.slots().all())
-    slots += static_cast<std::size_t>(assignee.announced.slots);
+  for (const WorkerSlots::Worker& worker : queue.slots().all())
+    slots += static_cast<std::size_t>(worker.announced.slots);
   const bool paused = queue.entry(Clock::now()).state == wire::RetailerState::kPaused;
-  page.gauge({"queue_depth", "Calls waiting for a slot or a turn."}, queue.calls().waiting_count(), retailer);
+  page.gauge({"queue_depth", "Calls waiting for a slot or a turn."}, queue.jobs().waiting_count(), retailer);
   page.gauge({"workers", "Workers that offer slots."}, queue.slots().ready(), retailer);
   page.gauge({"slots", "Slots that workers offer."}, slots, retailer);
-  page.gauge({"slots_in_use", "Calls at workers."}, queue.calls().running_count(), retailer);
+  page.gauge({"slots_in_use", "Calls at workers."}, queue.jobs().running_count(), retailer);
   page.gauge({"paused", "1 while the retailer is paused."}, paused ? 1 : 0, retailer);
   const RetailerQueue::Stats& stats = queue.stats();
   page.counter({"cache_hits_total", "Requests answered from the cache."}, stats.cache_hits, retailer);
   page.counter({"merged_requests_total", "Requests that shared another's call."}, stats.merged, retailer);
   page.counter({"retried_calls_total", "Calls taken back from a worker that left."}, stats.retried, retailer);
   page.counter({"expired_requests_total", "Requests whose deadline passed first."}, stats.expired, retailer);
+  page.counter({"cancelled_requests_total", "Requests whose search ended first."}, stats.cancelled, retailer);
   page.histogram({"call_duration_seconds", "From dispatch to result."}, stats.call_time, retailer);
   for (std::size_t status = 0; status < kFinalStatusCount; ++status) {
     page.counter({"calls_total", "Calls that workers finished."}, stats.calls.at(status),
@@ -64,25 +70,30 @@ std::string listen_endpoint(const config::Broker& settings, std::size_t index) {
   return endpoint;
 }
 
-BrokerService::BrokerService(const config::Broker& settings, std::size_t index, std::optional<wire::BrokerKeys> keys)
-    : endpoint_(listen_endpoint(settings, index)),
+BrokerService::BrokerService(const config::Config& settings, std::size_t index, std::optional<wire::BrokerKeys> keys)
+    : endpoint_(listen_endpoint(settings.broker, index)),
       keys_(std::move(keys)),
-      broker_(options_of(settings)),
-      timer_(loop_, [this] {
-        broker_.on_timer(Clock::now());
-        flush();
-      }) {}
+      broker_(options_of(settings.broker, endpoint_)),
+      store_(settings.state_dir, index),
+      timer_(loop_, [this] { broker_.on_timer(Clock::now()); }) {
+  for (const auto& [ledger, age] : store_.load()) broker_.restore_ledger(ledger, Clock::now() - age);
+}
 
 void BrokerService::on_start() {
   socket_ = wire::Socket::listen(context_, loop_, endpoint_, keys_,
                                  [this](wire::Incoming incoming) { on_incoming(std::move(incoming)); });
-  timer_.set(Clock::now());
+  // After the socket's own poller, which delivers the messages.
+  flusher_ = loop_.add_poller([this] {
+    flush();
+    return false;
+  });
   loop_.start();
   log::info("listening", {{"endpoint", endpoint_}, {"curve", keys_ ? "on" : "off"}});
 }
 
 void BrokerService::on_stop() {
   loop_.stop();
+  EventLoop::remove_poller(flusher_);
   socket_.reset();
 }
 
@@ -94,11 +105,13 @@ void BrokerService::on_incoming(wire::Incoming incoming) {
     return;
   }
   broker_.on_message(incoming.peer, incoming.role, std::move(*incoming.message), Clock::now());
-  flush();
 }
 
 void BrokerService::flush() {
-  for (Outbox outbox = broker_.take_outbox(); !outbox.empty(); outbox = broker_.take_outbox()) {
+  while (true) {
+    for (wire::RetailerUsage& ledger : broker_.take_ledgers_to_save(Clock::now())) store_.save(std::move(ledger));
+    const Outbox outbox = broker_.take_outbox();
+    if (outbox.empty()) break;
     for (const auto& [peer, message] : outbox) {
       log_routing(message);
       const auto sent = socket_->send(message, peer);

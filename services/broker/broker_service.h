@@ -7,6 +7,7 @@
 #include "common/config/config.h"
 #include "proto/transport/socket.h"
 #include "services/broker/broker.h"
+#include "services/broker/quota_store.h"
 
 namespace pb::broker {
 
@@ -14,10 +15,11 @@ namespace pb::broker {
 // or an address beyond loopback without keys.
 std::string listen_endpoint(const config::Broker& settings, std::size_t index);
 
-// Runs a Broker on a ZeroMQ socket.
+// Runs a Broker on a ZeroMQ socket, on an event loop of its own. The `broker` command owns it. What the messages of one
+// turn of the loop cause is sent together at its end.
 class BrokerService final : public Lifecycle {
  public:
-  BrokerService(const config::Broker& settings, std::size_t index, std::optional<wire::BrokerKeys> keys);
+  BrokerService(const config::Config& settings, std::size_t index, std::optional<wire::BrokerKeys> keys);
   ~BrokerService() override { stop(); }
 
   // Thread-safe.
@@ -33,9 +35,11 @@ class BrokerService final : public Lifecycle {
   const std::string endpoint_;
   const std::optional<wire::BrokerKeys> keys_;
   Broker broker_;
+  QuotaStore store_;
   wire::Context context_;
   EventLoop loop_;
   Timer timer_;
+  EventLoop::PollerId flusher_;
   std::unique_ptr<wire::Socket> socket_;
   std::uint64_t malformed_ = 0;
   std::uint64_t peer_full_ = 0;

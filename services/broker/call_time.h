@@ -4,7 +4,7 @@
 
 namespace pb::broker {
 
-// How long a retailer's successful calls take, estimated as TCP does a round trip.
+// Estimates how long a retailer's successful calls take, as TCP does a round trip. A Scheduler owns it.
 class CallTime {
  public:
   void add(Duration sample) {

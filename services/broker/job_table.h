@@ -17,56 +17,70 @@ struct Caller {
   TimePoint deadline;
 };
 
-// One question to a retailer, with everyone who waits for its answer.
+// One query for a retailer, with every search that waits for its answer.
 struct SharedJob {
   // Equal for identical queries.
   std::string key;
   Query query;
-  std::vector<Caller> callers;
-  // The latest of the callers'.
+  std::list<Caller> callers;
+  // No caller's deadline is later.
   TimePoint deadline;
   bool lost_a_worker = false;
 
-  // While it runs.
+  // The rest is set while it runs. The settings are those that its worker had when it started.
   std::int64_t job = 0;
   Peer worker;
   TimePoint started;
+  std::string digest;
+  Seconds cache{0};
+  Millis timeout{0};
   bool is_trial = false;
+  bool worker_on_standby = false;
 };
 
-// One retailer's calls: those waiting, oldest first, and those at workers.
+// Holds one retailer's jobs: those that wait, oldest first, and those at workers. A RetailerQueue owns it.
 class JobTable {
  public:
   using Ref = std::list<SharedJob>::iterator;
 
-  // Adds the caller to an identical call, if there is one.
+  // Adds the caller to an identical job, if there is one.
   bool join(const std::string& key, Caller& caller);
   void enqueue(std::string key, Query query, Caller caller);
 
-  // Only if any is waiting.
-  Ref next() { return waiting_.begin(); }
-  void start(Ref call, std::int64_t job);
-  // Puts a running call back at the head of the queue.
-  void requeue(Ref call);
-  SharedJob remove(Ref call);
+  // The oldest waiting job. There must be one.
+  Ref next();
+  const SharedJob& next() const;
+  void start(Ref job, std::int64_t number);
+  // Puts a running job back at the head of the queue, or drops it if nobody waits for it any more.
+  void requeue(Ref job);
+  SharedJob remove(Ref job);
 
   // Null unless that job is running.
-  const Ref* find_running(std::int64_t job) const;
+  const Ref* find_running(std::int64_t number) const;
   std::vector<Ref> running();
 
-  // Forgets callers whose time is up, and waiting calls that have none left. Returns how many callers went.
+  // Each forgets some callers, and the waiting jobs that have none left. Each returns how many callers went.
   std::size_t expire(TimePoint now);
+  std::size_t cancel(std::string_view search_id);
 
   std::size_t waiting_count() const { return waiting_.size(); }
   std::size_t running_count() const { return running_.size(); }
-  std::size_t caller_count() const { return callers_; }
+  std::size_t caller_count() const { return by_search_.size(); }
 
  private:
+  struct Place {
+    Ref job;
+    std::list<Caller>::iterator caller;
+  };
+
+  void add_caller(Ref job, Caller caller);
+  void unindex(const Caller& caller);
+
   std::list<SharedJob> waiting_;
   std::list<SharedJob> running_;
   std::unordered_map<std::string_view, Ref> by_key_;
-  std::unordered_map<std::int64_t, Ref> by_job_;
-  std::size_t callers_ = 0;
+  std::unordered_map<std::int64_t, Ref> by_number_;
+  std::unordered_multimap<std::string_view, Place> by_search_;
 };
 
 }  // namespace pb::broker

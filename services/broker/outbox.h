@@ -15,6 +15,7 @@ struct Outgoing {
   wire::Message message;
 };
 
+// Everything that one turn of the broker's loop has to send, in order.
 using Outbox = std::vector<Outgoing>;
 
 }  // namespace pb::broker

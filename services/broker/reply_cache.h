@@ -10,7 +10,8 @@
 
 namespace pb::broker {
 
-// Successful replies, bounded by bytes. The least recently used go first.
+// Keeps the successful replies of all retailers, up to a number of bytes. The least recently used go first.
+// The Broker owns it.
 class ReplyCache {
  public:
   struct Hit {

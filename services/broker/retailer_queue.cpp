@@ -5,9 +5,6 @@
 namespace pb::broker {
 namespace {
 
-// Other brokers use a worker's slots too, and their results are not seen here.
-constexpr Millis kBusyRest = 25ms;
-
 std::string key_of(const Query& query) {
   std::string key;
   for (const std::string* part : {&query.q, &query.gtin, &query.mpn, &query.brand, &query.country}) {
@@ -23,42 +20,46 @@ std::string cache_key(std::string_view retailer, std::string_view digest, std::s
 
 }  // namespace
 
-void RetailerQueue::on_announcement(const Peer& worker, const wire::Announcement& announcement, TimePoint now) {
-  shared_.directory_changed = slots_.announce(worker, announcement) || shared_.directory_changed;
+void RetailerQueue::on_announcement(const Peer& worker, TimePoint started, wire::Announcement announcement,
+                                    TimePoint now) {
+  if (quota_.merge(std::exchange(announcement.usage, {}), now)) shared_.changed_ledgers.insert(name_);
+  // It asks its new home again.
+  if (announcement.home == wire::QuotaHome::kElsewhere) drop_permits_of(worker);
+  if (slots_.announce(worker, started, std::move(announcement))) shared_.directory_changed = true;
   unserved_since_.reset();
-  adopt_settings();
-  advance(now);
+  on_workers_changed(now);
 }
 
 void RetailerQueue::on_worker_gone(const Peer& worker, bool left_in_order, TimePoint now) {
   // Newest first, as each goes back to the head of the queue.
-  std::vector<JobTable::Ref> running = calls_.running();
+  std::vector<JobTable::Ref> running = jobs_.running();
   std::ranges::reverse(running);
-  for (const JobTable::Ref ref : running) {
-    SharedJob& call = *ref;
-    if (call.worker != worker) continue;
-    release_slot(call);
-    if (call.lost_a_worker && !left_in_order) {
-      answer(calls_.remove(ref), {Status::kError, "two workers were lost while they handled this request"}, now);
+  for (const JobTable::Ref job : running) {
+    if (job->worker != worker) continue;
+    release_slot(*job);
+    if (job->lost_a_worker && !left_in_order) {
+      answer(jobs_.remove(job), {Status::kError, "two workers were lost while they handled this request"}, now);
       continue;
     }
-    call.lost_a_worker = call.lost_a_worker || !left_in_order;
+    job->lost_a_worker = job->lost_a_worker || !left_in_order;
     ++stats_.retried;
-    calls_.requeue(ref);
+    jobs_.requeue(job);
   }
-  std::erase_if(pending_permits_, [&](const PendingPermit& permit) { return permit.worker == worker; });
+  drop_permits_of(worker);
   slots_.remove(worker);
   if (slots_.all().empty()) unserved_since_ = now;
   shared_.directory_changed = true;
-  adopt_settings();
-  advance(now);
+  on_workers_changed(now);
 }
 
-void RetailerQueue::adopt_settings() {
-  const wire::Announcement* leading = slots_.leading();
-  if (leading == nullptr) return;
-  settings_ = *leading;
-  quota_.set_limits(settings_.policy.rate_limits);
+void RetailerQueue::on_workers_changed(TimePoint now) {
+  if (const wire::Announcement* leading = slots_.leading()) {
+    // Failures under other settings say nothing about these.
+    if (leading->digest != settings_.digest) pause_.reset();
+    settings_ = *leading;
+  }
+  quota_.on_workers(slots_, settings_.policy.rate_limits, now);
+  advance(now);
 }
 
 void RetailerQueue::on_request(const Peer& frontend, wire::Request request, TimePoint now) {
@@ -82,66 +83,58 @@ void RetailerQueue::on_request(const Peer& frontend, wire::Request request, Time
 }
 
 std::optional<wire::Outcome> RetailerQueue::admit(std::string key, Query query, Caller& caller, TimePoint now) {
-  if (calls_.caller_count() >= shared_.callers_max) {
-    return {{Status::kOverloaded, cat(calls_.caller_count(), " requests are already waiting")}};
+  if (jobs_.caller_count() >= shared_.callers_max) {
+    return {{Status::kOverloaded, cat(jobs_.caller_count(), " requests are already waiting")}};
   }
-  if (settings_.policy.merge_requests && calls_.join(key, caller)) {
+  if (settings_.policy.merge_requests && jobs_.join(key, caller)) {
     ++stats_.merged;
     return std::nullopt;
   }
   if (auto refusal = obstacle(now)) return refusal;
   if (settings_.job_is_call) {
-    const TimePoint turn = quota_.turn(pending_permits_.size() + calls_.waiting_count(), now);
+    const TimePoint turn = quota_.turn(pending_permits_.size() + jobs_.waiting_count(), now);
     if (turn > now && turn >= caller.deadline) {
       return {{Status::kRateLimited, "its rate limit allows no call before the deadline", to_millis(turn - now)}};
     }
   }
-  calls_.enqueue(std::move(key), std::move(query), std::move(caller));
+  jobs_.enqueue(std::move(key), std::move(query), std::move(caller));
   return std::nullopt;
 }
 
-bool RetailerQueue::paused(TimePoint now) const { return pause_.resting(now) || trial_running_; }
-
 std::optional<wire::Outcome> RetailerQueue::obstacle(TimePoint now) const {
-  if (slots_.ready() == 0) return {{Status::kUnavailable, "no worker"}};
-  if (!paused(now)) return std::nullopt;
-  return {{Status::kPaused, "paused after: " + last_error_, to_millis(std::max(pause_.until(), now) - now)}};
+  if (slots_.ready() == 0) {
+    return {{Status::kUnavailable,
+             settings_.problem.empty() ? "no worker" : "no worker; last error: " + settings_.problem}};
+  }
+  if (now >= paused_until() && !(trial_running_ && pause_.on_trial())) return std::nullopt;
+  // The pause may have been asked of another broker.
+  const std::string_view cause = last_error_.empty() ? std::string_view("the shop asks to slow down") : last_error_;
+  return {{Status::kPaused, cat("paused after: ", cause), to_millis(std::max(paused_until(), now) - now)}};
 }
 
 void RetailerQueue::advance(TimePoint now) {
   grant_permits(now);
-  while (calls_.waiting_count() > 0) {
-    const JobTable::Ref call = calls_.next();
-    if (call->deadline <= now) {
-      stats_.expired += calls_.remove(call).callers.size();
-      continue;
-    }
-    if (const auto refusal = obstacle(now)) {
-      answer(calls_.remove(call), *refusal, now);
-      continue;
-    }
-    WorkerSlots::Worker* assignee = slots_.freest(now);
-    if (assignee == nullptr) return;
-    if (calls_.waiting_count() > 1 && call->deadline - now < call_time_.usual_max() && calls_.running_count() > 0 &&
-        assignee->in_use + 1 == assignee->announced.slots) {
-      // Others want the last free slot, and this call would most likely finish after its callers have gone.
-      answer(calls_.remove(call), {Status::kOverloaded, "no slot came free in time"}, now);
-    } else if (!settings_.job_is_call || take_turn(now)) {
-      dispatch(*assignee, now);
+  while (jobs_.waiting_count() > 0) {
+    const auto job = jobs_.next();
+    if (job->deadline <= now) {
+      stats_.expired += jobs_.remove(job).callers.size();
+    } else if (const auto refusal = obstacle(now)) {
+      answer(jobs_.remove(job), *refusal, now);
+    } else if (const Scheduler::Choice choice = scheduler_.choose(now); choice.action == Scheduler::Action::kDispatch) {
+      dispatch(choice, now);
+    } else if (choice.action == Scheduler::Action::kShed) {
+      answer(jobs_.remove(job), {Status::kOverloaded, "no slot came free in time"}, now);
     } else {
+      wake_at(choice.until);
       return;
     }
   }
 }
 
-bool RetailerQueue::take_turn(TimePoint now) {
-  const TimePoint turn = quota_.turn(0, now);
-  if (turn > now) {
-    shared_.wakeup = std::min(shared_.wakeup, turn);
-    return false;
-  }
-  quota_.record(now);
-  return true;
+void RetailerQueue::take_turn(TimePoint now) {
+  if (!quota_.limited()) return;
+  quota_.record_call(now);
+  shared_.changed_ledgers.insert(name_);
 }
 
 void RetailerQueue::on_permit_request(const Peer& worker, const wire::PermitRequest& request, TimePoint now) {
@@ -154,83 +147,103 @@ void RetailerQueue::on_permit_request(const Peer& worker, const wire::PermitRequ
   grant_permits(now);
 }
 
+void RetailerQueue::drop_permits_of(const Peer& worker) {
+  std::erase_if(pending_permits_, [&](const PendingPermit& permit) { return permit.worker == worker; });
+}
+
 // Permits go before new jobs: finishing a call is worth more than starting one.
 void RetailerQueue::grant_permits(TimePoint now) {
   for (; !pending_permits_.empty(); pending_permits_.pop_front()) {
     const PendingPermit& permit = pending_permits_.front();
-    const bool possible = permit.deadline > now && !pause_.resting(now);
-    if (possible && !take_turn(now)) return;
-    shared_.outbox.push_back({permit.worker, wire::Permit{permit.permit, possible}});
+    if (permit.deadline <= now || now < paused_until()) {
+      shared_.outbox.push_back({permit.worker, wire::Permit{permit.permit, false}});
+      continue;
+    }
+    if (!quota_.is_home()) return;
+    if (const TimePoint turn = quota_.turn(0, now); turn > now) {
+      wake_at(turn);
+      return;
+    }
+    take_turn(now);
+    shared_.outbox.push_back({permit.worker, wire::Permit{permit.permit, true, name_, quota_.usage(now)}});
   }
 }
 
-void RetailerQueue::dispatch(WorkerSlots::Worker& assignee, TimePoint now) {
-  const JobTable::Ref call = calls_.next();
-  slots_.occupy(assignee);
-  call->worker = assignee.peer;
-  call->started = now;
-  call->is_trial = trial_running_ = pause_.on_trial();
-  calls_.start(call, ++shared_.last_job);
-  shared_.outbox.push_back({assignee.peer, wire::Job{call->job, name_, call->callers.front().search_id, call->query}});
+void RetailerQueue::dispatch(const Scheduler::Choice& choice, TimePoint now) {
+  const auto job = jobs_.next();
+  const wire::Announcement& announced = choice.worker->announced;
+  job->worker = choice.worker->peer;
+  job->started = now;
+  job->digest = announced.digest;
+  job->cache = announced.policy.cache;
+  job->timeout = announced.policy.timeout;
+  job->worker_on_standby = announced.standby;
+  job->is_trial = pause_.on_trial();
+  trial_running_ = trial_running_ || job->is_trial;
+  slots_.occupy(job->worker);
+  jobs_.start(job, ++shared_.last_job);
+  if (choice.takes_turn) take_turn(now);
+  shared_.outbox.push_back({job->worker, wire::Job{job->job, name_, job->callers.front().search_id, job->query,
+                                                   choice.needs_permit, quota_.usage(now)}});
 }
 
-void RetailerQueue::release_slot(const SharedJob& call) {
-  if (WorkerSlots::Worker* assignee = slots_.find(call.worker)) {
-    --assignee->in_use;
-    assignee->resting_until = TimePoint::min();
-  }
-  if (call.is_trial) trial_running_ = false;
+void RetailerQueue::release_slot(const SharedJob& job, TimePoint retry_at) {
+  slots_.release(job.worker, retry_at);
+  if (job.is_trial) trial_running_ = false;
 }
 
 bool RetailerQueue::on_result(const Peer& worker, const wire::JobResult& result, TimePoint now) {
-  const JobTable::Ref* found = calls_.find_running(result.job);
+  const JobTable::Ref* found = jobs_.find_running(result.job);
   if (found == nullptr || (*found)->worker != worker) return false;
-  const JobTable::Ref call = *found;
+  const auto job = *found;
   if (result.outcome.status == Status::kBusy) {
-    release_slot(*call);
-    calls_.requeue(call);
-    slots_.find(worker)->resting_until = now + kBusyRest;
-    shared_.wakeup = std::min(shared_.wakeup, now + kBusyRest);
+    release_slot(*job, now + kBusyRetry);
+    jobs_.requeue(job);
   } else {
-    finish(call, result.outcome, now);
+    finish(job, result.outcome, now);
   }
   advance(now);
   return true;
 }
 
 void RetailerQueue::finish(JobTable::Ref ref, wire::Outcome outcome, TimePoint now) {
-  const SharedJob call = calls_.remove(ref);
-  outcome.call_time = to_millis(now - call.started);
-  release_slot(call);
+  const SharedJob job = jobs_.remove(ref);
+  const Duration elapsed = now - job.started;
+  outcome.call_time = to_millis(elapsed);
+  release_slot(job);
   ++stats_.calls.at(static_cast<std::size_t>(outcome.status));
-  stats_.call_time.add(now - call.started);
-  const bool was_paused = pause_.on_trial() || pause_.resting(now);
+  stats_.call_time.add(elapsed);
   if (outcome.status == Status::kOk) {
-    pause_.on_success(call.is_trial);
-    if (outcome.retry_after) {
-      last_error_ = outcome.detail;
-      pause_.on_throttled(*outcome.retry_after, now);
-    }
-    call_time_.add(now - call.started);
-    const wire::Announcement& source = slots_.find(call.worker)->announced;
-    if (source.policy.cache > 0s) {
-      shared_.cache.put(cache_key(name_, source.digest, call.key), outcome.body, now - outcome.age,
-                        source.policy.cache);
-    }
-  } else {
-    last_error_ = outcome.detail.empty() ? kStatusNames[outcome.status] : outcome.detail;
-    if (outcome.retry_after) {
-      pause_.on_throttled(*outcome.retry_after, now);
-    } else if (outcome.status != Status::kRateLimited && outcome.status != Status::kOverloaded) {
-      pause_.on_failure(call.is_trial, settings_.policy.pause_after_failures, now);
-    }
+    scheduler_.on_success(elapsed);
+    if (job.cache > 0s)
+      shared_.cache.put(cache_key(name_, job.digest, job.key), outcome.body, now - outcome.age, job.cache);
   }
-  if (was_paused != (pause_.on_trial() || pause_.resting(now))) shared_.directory_changed = true;
-  answer(call, outcome, now);
+  const bool was_paused = shown_as_paused(now);
+  update_pause(job, outcome, now);
+  if (was_paused != shown_as_paused(now)) shared_.directory_changed = true;
+  answer(job, outcome, now);
 }
 
-void RetailerQueue::answer(const SharedJob& call, const wire::Outcome& outcome, TimePoint now) {
-  for (const Caller& caller : call.callers) {
+void RetailerQueue::update_pause(const SharedJob& job, const wire::Outcome& outcome, TimePoint now) {
+  if (outcome.status != Status::kOk || outcome.retry_after)
+    last_error_ = outcome.detail.empty() ? kStatusNames[outcome.status] : outcome.detail;
+  if (outcome.retry_after) {
+    quota_.record_pause(*outcome.retry_after, now);
+    shared_.changed_ledgers.insert(name_);
+  }
+  const bool was_held_back =
+      outcome.retry_after || outcome.status == Status::kRateLimited || outcome.status == Status::kOverloaded;
+  // A worker on standby has not called the shop, and one with older settings is about to be replaced.
+  const bool speaks_for_shop = !job.worker_on_standby && job.digest == settings_.digest;
+  if (outcome.status == Status::kOk || outcome.shop_is_healthy) {
+    pause_.on_success(job.is_trial);
+  } else if (!was_held_back && speaks_for_shop) {
+    pause_.on_failure(job.is_trial, settings_.policy.pause_after_failures, now);
+  }
+}
+
+void RetailerQueue::answer(const SharedJob& job, const wire::Outcome& outcome, TimePoint now) {
+  for (const Caller& caller : job.callers) {
     if (caller.deadline <= now) {
       ++stats_.expired;
     } else {
@@ -240,26 +253,25 @@ void RetailerQueue::answer(const SharedJob& call, const wire::Outcome& outcome, 
 }
 
 void RetailerQueue::sweep(TimePoint now) {
-  stats_.expired += calls_.expire(now);
-  for (const JobTable::Ref call : calls_.running()) {
-    const Millis timeout = slots_.find(call->worker)->announced.policy.timeout;
-    if (now < call->started + timeout + kResultGrace) continue;
-    finish(call, {Status::kTimeout, cat("its worker gave no result within ", timeout.count(), " ms")}, now);
+  stats_.expired += jobs_.expire(now);
+  for (const JobTable::Ref job : jobs_.running()) {
+    if (now < job->started + job->timeout + kResultGrace) continue;
+    finish(job, {Status::kTimeout, cat("its worker gave no result within ", job->timeout.count(), " ms")}, now);
   }
 }
 
 wire::DirectoryEntry RetailerQueue::entry(TimePoint now) const {
   wire::DirectoryEntry entry{.name = name_,
                              .workers = static_cast<std::int64_t>(slots_.ready()),
-                             .queued = static_cast<std::int64_t>(calls_.waiting_count()),
+                             .queued = static_cast<std::int64_t>(jobs_.waiting_count()),
                              .state = wire::RetailerState::kReady,
                              .last_error = last_error_,
                              .currency = settings_.currency};
-  for (const WorkerSlots::Worker& assignee : slots_.all()) {
-    if (assignee.announced.stale) entry.state = wire::RetailerState::kStale;
-    if (!assignee.announced.problem.empty()) entry.last_error = assignee.announced.problem;
+  for (const WorkerSlots::Worker& worker : slots_.all()) {
+    if (worker.announced.stale) entry.state = wire::RetailerState::kStale;
+    if (!worker.announced.problem.empty()) entry.last_error = worker.announced.problem;
   }
-  if (pause_.resting(now) || pause_.on_trial()) entry.state = wire::RetailerState::kPaused;
+  if (shown_as_paused(now)) entry.state = wire::RetailerState::kPaused;
   if (entry.workers == 0) entry.state = wire::RetailerState::kNoWorker;
   return entry;
 }

@@ -14,6 +14,20 @@ namespace {
 // For listeners, brokers, files and the like.
 constexpr std::size_t kSpareFiles = 100;
 
+// Without a free descriptor, the listener would spin and no broker could be reached again. So connections past the
+// limit are turned away, as they are past the settings.
+void fit_connections_to_file_limit(config::Frontend& settings) {
+  const std::size_t wanted = settings.threads.max_threads + settings.threads.queue_length;
+  const std::size_t limit = raise_open_file_limit(wanted + kSpareFiles);
+  const std::size_t allowed = limit - std::min(kSpareFiles, limit / 2);
+  if (allowed >= wanted) return;
+  ThreadPool::Options& threads = settings.threads;
+  for (std::size_t* count :
+       {&settings.max_open_searches, &threads.min_threads, &threads.max_threads, &threads.queue_length}) {
+    *count = std::max<std::size_t>(*count * allowed / wanted, 1);
+  }
+}
+
 template <typename Service>
 int run_with_admin(Service& service, const std::string& admin_listen) {
   std::unique_ptr<http::Server> admin;
@@ -35,7 +49,7 @@ int run_frontend(const ServiceFlags& flags) {
   log::configure("frontend", settings.log);
   prefer_batches();
   expect_threads(settings.frontend.threads.max_threads);
-  raise_open_file_limit(settings.frontend.threads.max_threads + settings.frontend.threads.queue_length + kSpareFiles);
+  fit_connections_to_file_limit(settings.frontend);
   const matching::Lexicon lexicon = load_lexicon(settings);
   frontend::FrontendService service(settings, lexicon, load_client_keys(settings, wire::Role::kFrontend));
   run_until_signalled(service);
@@ -49,7 +63,7 @@ int run_broker(const ServiceFlags& flags) {
   log::configure("broker", settings.log);
   prefer_batches();
   raise_open_file_limit(settings.retailers.size() + kSpareFiles);
-  broker::BrokerService service(settings.broker, flags.index, load_broker_keys(settings));
+  broker::BrokerService service(settings, flags.index, load_broker_keys(settings));
   return run_with_admin(service, flags.admin_listen);
 }
 

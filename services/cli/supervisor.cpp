@@ -16,8 +16,6 @@
 namespace pb::cli {
 namespace {
 
-constexpr Duration kFirstBackOff = 100ms;
-constexpr Duration kLongestBackOff = 30s;
 // A child that ran this long had started well.
 constexpr Duration kSettledAfter = 10s;
 // Longer than a search or a call takes by default.
@@ -114,12 +112,13 @@ void Supervisor::on_exit(Child& child, int status) {
     exit_status_ = WEXITSTATUS(status) == kWrongUsage ? kWrongUsage : kFailed;
     return;
   }
-  child.back_off = had_settled ? kFirstBackOff : std::clamp(2 * child.back_off, kFirstBackOff, kLongestBackOff);
-  child.next_start = Clock::now() + child.back_off;
+  if (had_settled) child.backoff.reset();
+  const Millis wait = child.backoff.next();
+  child.next_start = Clock::now() + wait;
   log::warning("restarting", {{"child", child.name},
                               {"ended_by", WIFSIGNALED(status) ? cat("signal ", WTERMSIG(status))
                                                                : cat("status ", WEXITSTATUS(status))},
-                              {"after_ms", cat(to_millis(child.back_off).count())}});
+                              {"after_ms", cat(wait.count())}});
 }
 
 void Supervisor::signal_stage(int stage, int signal) {

@@ -6,11 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "common/infra/base/time.h"
+#include "common/infra/base/backoff.h"
 
 namespace pb::cli {
 
-// Keeps copies of this executable running. Use it on the main thread of a process that has no other.
+// Keeps copies of this executable running, and restarts those that end. The `up` command owns it. Use it on the main
+// thread of a process that has no other thread but the log's.
 class Supervisor {
  public:
   // Children stop in the order of their stages, each stage once the last has exited.
@@ -27,7 +28,7 @@ class Supervisor {
     int starts = 0;
     TimePoint started;
     TimePoint next_start;
-    Duration back_off{};
+    Backoff backoff{100ms, 30s};
   };
 
   void start(Child& child);

@@ -12,12 +12,26 @@ namespace {
 constexpr int kFrontendStage = 0;
 constexpr int kBrokerStage = 1;
 constexpr int kWorkerStage = 2;
+// A process of its own keeps a retailer's crash from the others, but costs some megabytes.
+constexpr std::size_t kWorkerGroupsMax = 8;
 
 std::vector<std::string> with_shared_flags(std::vector<std::string> arguments, const ServiceFlags& flags) {
   arguments.insert(arguments.end(), {"--config", flags.config});
   if (!flags.brokers.empty()) arguments.insert(arguments.end(), {"--broker", join(flags.brokers, ",")});
   if (!flags.keys.empty()) arguments.insert(arguments.end(), {"--keys", flags.keys});
   return arguments;
+}
+
+// The retailers are dealt out in turn.
+void add_workers(Supervisor& supervisor, const std::vector<std::string>& retailers, const ServiceFlags& flags) {
+  for (std::size_t group = 0; group < std::min(retailers.size(), kWorkerGroupsMax); ++group) {
+    std::vector<std::string> arguments = {"worker"};
+    for (std::size_t index = group; index < retailers.size(); index += kWorkerGroupsMax)
+      arguments.push_back("--retailer=" + retailers[index]);
+    const std::string name = cat("worker for ", retailers[group], arguments.size() > 2 ? " and others" : "");
+    for (std::size_t copy = 0; copy < flags.workers; ++copy)
+      supervisor.add(kWorkerStage, name, with_shared_flags(arguments, flags));
+  }
 }
 
 }  // namespace
@@ -39,11 +53,7 @@ int run_up(const ServiceFlags& flags) {
   if (!flags.listen.empty())
     frontend.insert(frontend.end(), {"--listen", read_address("--listen", flags.listen).to_string()});
   supervisor.add(kFrontendStage, "frontend", with_shared_flags(frontend, flags));
-  for (const std::string& name : settings.running) {
-    for (std::size_t copy = 0; copy < flags.workers; ++copy) {
-      supervisor.add(kWorkerStage, "worker for " + name, with_shared_flags({"worker", "--retailer=" + name}, flags));
-    }
-  }
+  add_workers(supervisor, settings.running, flags);
   return supervisor.run();
 }
 

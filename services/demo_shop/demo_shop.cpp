@@ -23,11 +23,16 @@ DemoShop::DemoShop(const std::string& folder, const http::HostPort& listen)
 
 void DemoShop::on_stop() {
   {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     stopping_ = true;
   }
   stopped_.notify_all();
   server_.stop();
+}
+
+void DemoShop::wait_until(TimePoint time) {
+  MutexLock lock(mutex_);
+  while (!stopping_ && Clock::now() < time) stopped_.wait_until(lock.native(), time);
 }
 
 http::Response DemoShop::route(const http::Request& request) {
@@ -36,9 +41,7 @@ http::Response DemoShop::route(const http::Request& request) {
   const auto shop = parts.size() == 2 ? std::ranges::find(shops_, parts[0], &Shop::name) : shops_.end();
   if (shop == shops_.end()) return http::problem(404, "there is no such shop");
   if (is_one_of(parts[1], {"api", "search"})) {
-    std::unique_lock lock(mutex_);
-    stopped_.wait_until(lock, request.arrival + shop->delay, [this] { return stopping_; });
-    lock.unlock();
+    wait_until(request.arrival + shop->delay);
     const std::string_view query = request.parameter("q");
     return parts[1] == "api" ? http::Response{.body = shop->search_json(query)} : html(shop->search_page(query));
   }

@@ -22,7 +22,7 @@ class Permits {
   void ask(std::string retailer, TimePoint deadline, Send send, std::function<void(bool)> done);
   // False if nobody waits for it.
   bool on_permit(const wire::Permit& permit);
-  // After a broker was lost, with the requests that it held.
+  // After a home may have moved, away from a broker that holds requests.
   void ask_again();
   void refuse_all();
 

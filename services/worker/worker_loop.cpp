@@ -2,8 +2,8 @@
 
 #include <thread>
 
+#include "common/infra/base/hash.h"
 #include "common/infra/runtime/log.h"
-#include "proto/home.h"
 #include "proto/reply_codec.h"
 
 namespace pb::worker {
@@ -16,7 +16,10 @@ constexpr Duration kStopCheckInterval = 5ms;
 }  // namespace
 
 WorkerLoop::WorkerLoop(Shared shared, std::vector<std::string> retailers)
-    : shared_(std::move(shared)), retailers_(std::move(retailers)), runtime_(shared_.settings, retailers_) {}
+    : shared_(std::move(shared)),
+      retailers_(std::move(retailers)),
+      quotas_(unique_id(), shared_.settings.broker.endpoints.size(), started_),
+      runtime_(shared_.settings, retailers_) {}
 
 void WorkerLoop::on_start() {
   runtime_.start();
@@ -24,20 +27,22 @@ void WorkerLoop::on_start() {
     for (const std::string& name : retailers_) {
       const config::Retailer& retailer = shared_.settings.retailer(name);
       const JobHandler::Context context{retailer, runtime_, shared_.lexicon};
-      served_.emplace(
-          name, ServedRetailer{retailer, retailer.is_catalogue()
-                                             ? make_catalogue_job_handler(context, permits_for(retailer, std::nullopt),
-                                                                          [this] { announce(); })
-                                             : make_live_job_handler(context)});
+      served_.emplace(name, ServedRetailer{retailer, retailer.is_catalogue()
+                                                         ? make_catalogue_job_handler(context, permits_for(retailer),
+                                                                                      [this] { announce(); })
+                                                         : make_live_job_handler(context)});
     }
     for (const std::string& endpoint : shared_.settings.broker.endpoints) {
+      const std::size_t broker = links_.size();
       links_.push_back(std::make_unique<wire::BrokerLink>(
           shared_.context, runtime_.loop(), wire::BrokerLink::Options{endpoint, shared_.keys},
           wire::BrokerLink::Callbacks{
-              .heartbeat = [this] { return hello(); },
-              .received = [this,
-                           broker = links_.size()](wire::Message message) { on_message(broker, std::move(message)); },
-              .lost = [this] { permits_.ask_again(); }}));
+              .heartbeat = [this, broker] { return hello(broker); },
+              .received = [this, broker](wire::Message message) { on_message(broker, std::move(message)); },
+              .lost =
+                  [this, broker] {
+                    if (quotas_.on_lost(broker)) on_homes_moved();
+                  }}));
     }
   });
 }
@@ -76,8 +81,9 @@ bool WorkerLoop::wind_down() {
   return !has_jobs && !is_refreshing;
 }
 
-wire::Hello WorkerLoop::hello() const {
-  wire::Hello hello;
+wire::Hello WorkerLoop::hello(std::size_t broker) {
+  const TimePoint now = Clock::now();
+  wire::Hello hello{.uptime = to_millis(now - started_)};
   for (const auto& [name, served] : served_) {
     const JobHandler::Health& health = served.handler->health();
     hello.retailers.push_back(
@@ -88,7 +94,9 @@ wire::Hello WorkerLoop::hello() const {
          .job_is_call = !served.retailer.is_catalogue(),
          .stale = health.stale,
          .problem = health.problem,
-         .currency = served.retailer.terms.currency});
+         .currency = served.retailer.terms.currency,
+         .standby = served.retailer.is_catalogue() && !health.observed_at});
+    quotas_.complete(hello.retailers.back(), broker, now);
   }
   return hello;
 }
@@ -101,10 +109,21 @@ void WorkerLoop::on_message(std::size_t broker, wire::Message message) {
   if (auto* job = std::get_if<wire::Job>(&message)) {
     on_job(broker, std::move(*job));
   } else if (const auto* permit = std::get_if<wire::Permit>(&message)) {
-    unexpected_ += permits_.on_permit(*permit) ? 0U : 1U;
-  } else if (!std::holds_alternative<wire::Welcome>(message)) {
+    on_permit(broker, *permit);
+  } else if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
+    if (quotas_.on_welcome(broker, *welcome, Clock::now())) on_homes_moved();
+  } else {
     ++unexpected_;
   }
+}
+
+void WorkerLoop::on_homes_moved() {
+  announce();
+  permits_.ask_again();
+}
+
+void WorkerLoop::on_permit(std::size_t broker, const wire::Permit& permit) {
+  if (quotas_.on_permit(broker, permit, Clock::now()) && !permits_.on_permit(permit)) ++unexpected_;
 }
 
 void WorkerLoop::on_job(std::size_t broker, wire::Job job) {
@@ -126,9 +145,10 @@ Detached WorkerLoop::serve(ServedRetailer& served, std::size_t broker, wire::Job
   ++served.slots_in_use;
   const TimePoint start = Clock::now();
   wire::Outcome outcome;
+  const bool grants_call = quotas_.on_job(broker, job, start);
   try {
-    CallBudget budget{start + served.retailer.policy.timeout, permits_for(served.retailer, broker),
-                      start + kGrantLifetime};
+    CallBudget budget{start + served.retailer.policy.timeout, permits_for(served.retailer),
+                      grants_call ? start + kGrantLifetime : TimePoint::min()};
     Task<JobHandler::Answer> answering = served.handler->answer(std::move(job.query), std::move(budget));
     JobHandler::Answer answer = co_await answering;
     outcome = {.detail = std::move(answer.remark),
@@ -140,6 +160,7 @@ Detached WorkerLoop::serve(ServedRetailer& served, std::size_t broker, wire::Job
     outcome = {Status::kError, error.what()};
   }
   if (!outcome.detail.empty()) outcome.detail = tidy(outcome.detail);
+  if (outcome.retry_after) quotas_.on_throttled(job.retailer, *outcome.retry_after, Clock::now());
   --served.slots_in_use;
   ++served.jobs.at(static_cast<std::size_t>(outcome.status));
   if (const auto level = outcome.status == Status::kOk ? log::Level::kDebug : log::Level::kWarning;
@@ -154,12 +175,11 @@ Detached WorkerLoop::serve(ServedRetailer& served, std::size_t broker, wire::Job
   unsent_ += links_[broker]->send(wire::JobResult{job.job, std::move(job.retailer), std::move(outcome)}) ? 0U : 1U;
 }
 
-AskPermit WorkerLoop::permits_for(const config::Retailer& retailer, std::optional<std::size_t> broker) {
+AskPermit WorkerLoop::permits_for(const config::Retailer& retailer) {
   if (retailer.policy.rate_limits.empty()) return {};
-  const Permits::Send send = [this, broker](const wire::PermitRequest& request) {
-    const auto is_up = [&](std::size_t index) { return links_[index]->up(); };
-    const auto chosen = broker && is_up(*broker) ? broker : wire::home_broker(request.retailer, links_.size(), is_up);
-    return chosen && links_[*chosen]->send(request);
+  const Permits::Send send = [this](const wire::PermitRequest& request) {
+    const auto home = quotas_.home(request.retailer);
+    return home && links_[*home]->send(request);
   };
   return [this, &retailer, send](TimePoint deadline, std::function<void(bool)> done) {
     permits_.ask(retailer.name, deadline, send, std::move(done));

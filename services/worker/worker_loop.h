@@ -10,6 +10,7 @@
 #include "proto/transport/broker_link.h"
 #include "services/worker/job_handler.h"
 #include "services/worker/permits.h"
+#include "services/worker/quota_relay.h"
 
 namespace pb::worker {
 
@@ -49,18 +50,21 @@ class WorkerLoop final : public Lifecycle {
 
   void on_start() override;
   void on_stop() override;
-  wire::Hello hello() const;
+  wire::Hello hello(std::size_t broker);
   void announce();
   void on_message(std::size_t broker, wire::Message message);
+  void on_homes_moved();
+  void on_permit(std::size_t broker, const wire::Permit& permit);
   void on_job(std::size_t broker, wire::Job job);
   Detached serve(ServedRetailer& served, std::size_t broker, wire::Job job);
-  // Without a broker, it asks the retailer's home.
-  AskPermit permits_for(const config::Retailer& retailer, std::optional<std::size_t> broker);
+  AskPermit permits_for(const config::Retailer& retailer);
   bool wind_down();
   void write_metrics(MetricsPage& page, Totals& totals) const;
 
   const Shared shared_;
   const std::vector<std::string> retailers_;
+  const TimePoint started_ = Clock::now();
+  QuotaRelay quotas_;
   SourceRuntime runtime_;
   Permits permits_{runtime_.loop()};
   std::map<std::string, ServedRetailer, std::less<>> served_;

@@ -4,6 +4,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <latch>
 #include <memory>
@@ -13,16 +14,45 @@
 #include "common/infra/runtime/files.h"
 
 namespace pb {
+namespace {
+
+// Every loop of this process.
+struct LoopRegistry {
+  Mutex mutex;
+  std::vector<const EventLoop*> loops GUARDED_BY(mutex);
+};
+
+LoopRegistry& loop_registry() {
+  static LoopRegistry registry;
+  return registry;
+}
+
+}  // namespace
 
 EventLoop::EventLoop() : epoll_(epoll_create1(EPOLL_CLOEXEC)), wakeup_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
   if (epoll_ < 0 || wakeup_ < 0) throw std::runtime_error("cannot make an event loop: " + last_system_error());
   watch_descriptor(wakeup_, {.readable = true}, [this](Readiness) { run_posted(); });
+  LoopRegistry& registry = loop_registry();
+  const MutexLock lock(registry.mutex);
+  registry.loops.push_back(this);
 }
 
 EventLoop::~EventLoop() {
   stop();
   close(wakeup_);
   close(epoll_);
+  LoopRegistry& registry = loop_registry();
+  const MutexLock lock(registry.mutex);
+  std::erase(registry.loops, this);
+}
+
+Duration EventLoop::longest_turn() {
+  const TimePoint now = Clock::now();
+  TimePoint earliest = now;
+  LoopRegistry& registry = loop_registry();
+  const MutexLock lock(registry.mutex);
+  for (const EventLoop* loop : registry.loops) earliest = std::min(earliest, loop->turn_started_.load());
+  return now - earliest;
 }
 
 void EventLoop::on_start() {
@@ -36,10 +66,12 @@ void EventLoop::on_stop() {
 }
 
 void EventLoop::post(Callback callback) {
-  std::unique_lock lock(posted_mutex_);
-  const bool was_empty = posted_.empty();
-  posted_.push_back(std::move(callback));
-  lock.unlock();
+  bool was_empty = false;
+  {
+    const MutexLock lock(posted_mutex_);
+    was_empty = posted_.empty();
+    posted_.push_back(std::move(callback));
+  }
   if (was_empty) eventfd_write(wakeup_, 1);
 }
 
@@ -71,10 +103,12 @@ void EventLoop::unwatch_descriptor(int descriptor) {
 EventLoop::PollerId EventLoop::add_poller(Poller poller) { return pollers_.insert(pollers_.end(), std::move(poller)); }
 
 void EventLoop::run() {
+  turn_started_ = Clock::now();
   while (running_) {
     run_timers();
     wait(run_pollers());
   }
+  turn_started_ = TimePoint::max();
 }
 
 bool EventLoop::run_pollers() {
@@ -100,7 +134,7 @@ void EventLoop::run_posted() {
   eventfd_read(wakeup_, &ignored);
   std::vector<Callback> callbacks;
   {
-    const std::lock_guard lock(posted_mutex_);
+    const MutexLock lock(posted_mutex_);
     callbacks.swap(posted_);
   }
   for (const Callback& callback : callbacks) callback();
@@ -110,8 +144,10 @@ void EventLoop::wait(bool at_once) {
   Duration patience = at_once ? Duration::zero() : Duration(1min);
   if (!timers_.empty()) patience = std::clamp(timers_.begin()->first - Clock::now(), Duration::zero(), patience);
   std::array<epoll_event, 256> events;  // NOLINT(*-member-init): the kernel fills it.
+  turn_started_.store(TimePoint::max(), std::memory_order_relaxed);
   const int count =
       epoll_wait(epoll_, events.data(), events.size(), static_cast<int>(std::chrono::ceil<Millis>(patience).count()));
+  turn_started_.store(Clock::now(), std::memory_order_relaxed);
   for (const epoll_event& event : std::span(events).first(static_cast<std::size_t>(std::max(count, 0)))) {
     const auto descriptor = descriptors_.find(event.data.fd);
     if (descriptor == descriptors_.end()) continue;

@@ -1,21 +1,22 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <list>
 #include <map>
-#include <mutex>
 #include <thread>
 #include <unordered_map>
 #include <vector>
 
+#include "common/infra/base/mutex.h"
 #include "common/infra/base/time.h"
 #include "common/infra/runtime/lifecycle.h"
 
 namespace pb {
 
-// One thread that waits on descriptors and timers. Only post() and call() may be used from other threads
-// while it is started. Callbacks must not block.
+// One thread that waits on descriptors and timers, and runs their callbacks. The service that it drives owns it.
+// While it is started, other threads may use only post() and call(). Callbacks must not block.
 class EventLoop final : public Lifecycle {
  public:
   using Callback = std::function<void()>;
@@ -29,6 +30,11 @@ class EventLoop final : public Lifecycle {
 
   EventLoop();
   ~EventLoop() override;
+
+  // How long the current turn of the slowest loop in this process has lasted. Thread-safe.
+  static Duration longest_turn();
+  // Whether a loop has been in one turn for so long that the process should be restarted.
+  static bool any_stuck() { return longest_turn() > 10s; }
 
   void post(Callback callback);
   // Runs `callback` on the loop and waits for it; runs it directly if the loop is stopped.
@@ -63,11 +69,14 @@ class EventLoop final : public Lifecycle {
   std::unordered_map<int, std::function<void(Readiness)>> descriptors_;
   std::multimap<TimePoint, class Timer*> timers_;
   std::list<Poller> pollers_;
-  std::mutex posted_mutex_;
-  std::vector<Callback> posted_;
+  // The far future while the loop sleeps or is stopped.
+  std::atomic<TimePoint> turn_started_ = TimePoint::max();
+  Mutex posted_mutex_;
+  std::vector<Callback> posted_ GUARDED_BY(posted_mutex_);
 };
 
-// Fires once for each time that it is set. It may be set again, or destroyed, from its own callback.
+// Fires once for each time that it is set, on its loop, where alone it may be used. It may be set again, or destroyed,
+// from its own callback.
 class Timer {
  public:
   Timer(EventLoop& loop, EventLoop::Callback callback) : loop_(loop), callback_(std::move(callback)) {}

@@ -5,7 +5,8 @@
 
 namespace pb {
 
-// The one life cycle of every long-lived part. Start and stop from one thread; both may be repeated harmlessly.
+// The base of every part that is started and stopped, such as a server or a pool. Its owner does both from one thread,
+// and may repeat either harmlessly.
 class Lifecycle {
  public:
   Lifecycle() = default;

@@ -1,18 +1,49 @@
 #include "common/infra/runtime/log.h"
 
 #include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/sinks/base_sink.h>
+#include <unistd.h>
 
+#include <mutex>
+
+#include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/json/writer.h"
+#include "common/infra/runtime/line_writer.h"
 
 namespace pb::log {
 namespace {
 
+constexpr std::size_t kWaitingLogBytesMax = 256 * kKiB;
+constexpr Duration kPatienceAtExit = 1s;
+
+// spdlog's own asynchronous logger would wait for ever, at exit, for a reader that does not read.
+class StandardErrorSink final : public spdlog::sinks::base_sink<std::mutex> {
+ public:
+  StandardErrorSink() = default;
+  StandardErrorSink(const StandardErrorSink&) = delete;
+  StandardErrorSink& operator=(const StandardErrorSink&) = delete;
+  ~StandardErrorSink() override { writer_.flush(kPatienceAtExit); }
+
+  std::uint64_t dropped() const { return writer_.dropped(); }
+
+ protected:
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    spdlog::memory_buf_t line;
+    formatter_->format(message, line);
+    writer_.write({line.data(), line.size()});
+  }
+  void flush_() override {}
+
+ private:
+  LineWriter& writer_ = LineWriter::start(STDERR_FILENO, kWaitingLogBytesMax);
+};
+
 struct State {
   std::string service = "pricebuster";
   Options options;
-  spdlog::logger logger{"", std::make_shared<spdlog::sinks::stderr_sink_mt>()};
+  std::shared_ptr<StandardErrorSink> sink = std::make_shared<StandardErrorSink>();
+  spdlog::logger logger{"", sink};
 };
 
 State& state() {
@@ -56,5 +87,7 @@ void write(Level level, std::string_view message, Fields fields) {
   const std::string line = json ? as_json_tail(level, message, fields) : as_text(level, message, fields);
   state().logger.log(spdlog::level::info, spdlog::string_view_t(line));
 }
+
+std::uint64_t dropped_lines() { return state().sink->dropped(); }
 
 }  // namespace pb::log

@@ -7,7 +7,8 @@
 
 #include "common/infra/base/enum_names.h"
 
-// Structured logs on standard error: a fixed message, and named values that are escaped.
+// Structured logs on standard error: a fixed message, and named values that are escaped. Any thread may log, and none
+// is ever blocked by it: while nobody reads standard error, lines are dropped.
 namespace pb::log {
 
 enum class Level : std::uint8_t { kDebug, kInfo, kWarning, kError };
@@ -28,6 +29,7 @@ void configure(std::string service, const Options& options);
 
 bool enabled(Level level);
 void write(Level level, std::string_view message, Fields fields);
+std::uint64_t dropped_lines();
 
 inline void debug(std::string_view message, Fields fields = {}) { write(Level::kDebug, message, fields); }
 inline void info(std::string_view message, Fields fields = {}) { write(Level::kInfo, message, fields); }

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "common/infra/base/text.h"
+#include "common/infra/runtime/log.h"
 
 namespace pb {
 
@@ -28,7 +29,9 @@ void LatencyHistogram::add(Duration latency) {
   sum += latency;
 }
 
-MetricsPage::MetricsPage() : families_(std::make_unique<Families>()) {}
+MetricsPage::MetricsPage() : families_(std::make_unique<Families>()) {
+  counter({"dropped_log_lines_total", "Lines lost while nobody read standard error."}, log::dropped_lines());
+}
 MetricsPage::~MetricsPage() = default;
 
 void MetricsPage::counter(const Name& name, std::uint64_t value, const Labels& labels) {

@@ -12,6 +12,7 @@
 
 namespace pb {
 
+// Counts durations in fixed buckets. It has no lock.
 struct LatencyHistogram {
   static constexpr std::array<std::int64_t, 13> kBoundsMs = {1,   5,    10,   25,   50,     100,   250,
                                                              500, 1000, 2500, 5000, 10'000, 30'000};
@@ -23,6 +24,7 @@ struct LatencyHistogram {
 };
 
 // One scrape in Prometheus's text format. Parts keep plain counters, and copy them here when asked.
+// It lives for one request, and one thread at a time writes to it.
 class MetricsPage {
  public:
   struct Name {

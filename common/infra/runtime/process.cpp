@@ -52,7 +52,7 @@ void prefer_batches() {
   sched_setscheduler(0, SCHED_BATCH, &no_priority);
 }
 
-void raise_open_file_limit(std::size_t needed) {
+std::size_t raise_open_file_limit(std::size_t needed) {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
   const rlimit raised{limit.rlim_max, limit.rlim_max};
@@ -61,6 +61,7 @@ void raise_open_file_limit(std::size_t needed) {
     log::warning("the open-file limit is too low for these settings; raise it with ulimit -n or LimitNOFILE",
                  {{"limit", cat(limit.rlim_cur)}, {"needed", cat(needed)}});
   }
+  return limit.rlim_cur;
 }
 
 }  // namespace pb

@@ -19,11 +19,12 @@ TimePoint Quota::turn(std::size_t ahead, TimePoint now) const {
   return turn;
 }
 
-void Quota::record(TimePoint now) {
+void Quota::record(TimePoint made, std::int64_t calls) {
   if (limits_.empty()) return;
   const Millis longest = std::ranges::max(limits_, {}, &RateLimit::period).period + margin_;
-  while (!calls_.empty() && calls_.front() + longest <= now) calls_.pop_front();
-  calls_.push_back(now);
+  const std::int64_t most = std::ranges::max(limits_, {}, &RateLimit::calls).calls;
+  calls_.insert(std::ranges::upper_bound(calls_, made), static_cast<std::size_t>(std::min(calls, most)), made);
+  while (!calls_.empty() && (calls_.front() + longest <= made || std::ssize(calls_) > most)) calls_.pop_front();
 }
 
 }  // namespace pb

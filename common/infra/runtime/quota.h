@@ -8,6 +8,7 @@
 namespace pb {
 
 // Keeps calls within rate limits in every window of a limit's length, by remembering when each was made.
+// It has no lock.
 class Quota {
  public:
   // `margin` lengthens every window, for calls that reach their target with differing delays.
@@ -18,11 +19,13 @@ class Quota {
 
   // The earliest time of a call that has `ahead` others waiting before it.
   TimePoint turn(std::size_t ahead, TimePoint now) const;
-  void record(TimePoint now);
+  // Calls may be recorded out of order.
+  void record(TimePoint made, std::int64_t calls = 1);
 
  private:
   Millis margin_;
   std::vector<RateLimit> limits_;
+  // Oldest first.
   std::deque<TimePoint> calls_;
 };
 

@@ -31,7 +31,7 @@ bool runs_cleanly(const std::function<void()>& function) {
 thread_local ThreadPool::Thread* ThreadPool::current_ = nullptr;
 
 void ThreadPool::on_start() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   running_ = true;
   watchdog_ = std::thread([this] { run_watchdog(); });
   while (threads_.size() < options_.min_threads) {
@@ -43,7 +43,7 @@ void ThreadPool::on_start() {
 
 void ThreadPool::on_stop() {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     running_ = false;
     for (Thread* thread : idle_) thread->wake.notify_one();
     changed_.notify_one();
@@ -53,7 +53,7 @@ void ThreadPool::on_stop() {
 
 bool ThreadPool::submit(Task task) {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (running_ && place(task)) return true;
     ++counts_.rejected;
   }
@@ -98,22 +98,10 @@ ThreadPool::Thread* ThreadPool::spawn() {
   return nullptr;
 }
 
-bool ThreadPool::await_task(Thread& thread, std::unique_lock<std::mutex>& lock) {
-  while (!thread.wake.wait_for(lock, options_.idle_time, [&] { return thread.task || !running_; })) {
-    if (threads_.size() > options_.min_threads) break;
-  }
-  return thread.task.has_value();
-}
-
-void ThreadPool::work(Thread& thread) {
-  std::unique_lock lock(mutex_);
-  while (await_task(thread, lock)) {
-    std::function<void()> run = std::move(thread.task.value().run);
-    lock.unlock();
-    const bool clean = runs_cleanly(run);
-    run = nullptr;
-    lock.lock();
-    ++(clean ? counts_.completed : counts_.threw);
+std::optional<std::function<void()>> ThreadPool::next_task(Thread& thread, std::optional<bool> ran_cleanly) {
+  MutexLock lock(mutex_);
+  if (ran_cleanly) {
+    ++(*ran_cleanly ? counts_.completed : counts_.threw);
     if (queue_.empty()) {
       thread.task.reset();
       idle_.push_back(&thread);
@@ -122,9 +110,20 @@ void ThreadPool::work(Thread& thread) {
       queue_.pop_front();
     }
   }
+  while (!thread.task && running_) {
+    const bool timed_out = thread.wake.wait_for(lock.native(), options_.idle_time) == std::cv_status::timeout;
+    if (timed_out && threads_.size() > options_.min_threads) break;
+  }
+  if (thread.task) return std::move(thread.task->run);
   idle_.erase(std::ranges::find(idle_, &thread));
   retired_.splice(retired_.end(), threads_, thread.self);
   if (threads_.empty()) changed_.notify_one();
+  return std::nullopt;
+}
+
+void ThreadPool::work(Thread& thread) {
+  std::optional<bool> ran_cleanly;
+  while (const auto run = next_task(thread, ran_cleanly)) ran_cleanly = runs_cleanly(*run);
 }
 
 // Cancels what is overdue and joins what has retired, until the last thread of a stopped pool is gone.
@@ -133,8 +132,9 @@ void ThreadPool::run_watchdog() {
     std::vector<std::function<void()>> hooks;
     std::list<Thread> ended;
     {
-      std::unique_lock lock(mutex_);
-      last_round = changed_.wait_for(lock, kWatchdogInterval, [this] { return !running_ && threads_.empty(); });
+      MutexLock lock(mutex_);
+      if (running_ || !threads_.empty()) changed_.wait_for(lock.native(), kWatchdogInterval);
+      last_round = !running_ && threads_.empty();
       const TimePoint now = Clock::now();
       for (Thread& thread : threads_) {
         if (!thread.task || thread.task->due > now) continue;
@@ -150,7 +150,7 @@ void ThreadPool::run_watchdog() {
 }
 
 void ThreadPool::postpone(TimePoint due) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (current_ != nullptr && current_->task) current_->task->due = due;
 }
 
@@ -166,7 +166,7 @@ ThreadPool::Stats& ThreadPool::Stats::operator+=(const Stats& other) {
 }
 
 ThreadPool::Stats ThreadPool::stats() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   Stats stats = counts_;
   stats.threads = threads_.size();
   stats.busy = threads_.size() - idle_.size();

@@ -7,17 +7,17 @@
 #include <deque>
 #include <functional>
 #include <list>
-#include <mutex>
 #include <optional>
 #include <thread>
 
+#include "common/infra/base/mutex.h"
 #include "common/infra/base/time.h"
 #include "common/infra/runtime/lifecycle.h"
 
 namespace pb {
 
 // Runs blocking tasks. A task waits in the queue only when the maximum of threads are all at work.
-// Stopping runs what is queued, then joins every thread.
+// Stopping runs what is queued, then joins every thread. Its owner starts and stops it; the rest is thread-safe.
 class ThreadPool final : public Lifecycle {
  public:
   struct Options {
@@ -65,16 +65,18 @@ class ThreadPool final : public Lifecycle {
     pthread_t handle{};
     std::list<Thread>::iterator self;
     std::condition_variable wake;
+    // Guarded by the pool's mutex.
     std::optional<Task> task;
   };
 
   void on_start() override;
   void on_stop() override;
 
-  // These need the lock.
-  bool place(Task& task);
-  Thread* spawn();
-  bool await_task(Thread& thread, std::unique_lock<std::mutex>& lock);
+  bool place(Task& task) REQUIRES(mutex_);
+  Thread* spawn() REQUIRES(mutex_);
+  // Counts how the thread's last task ended, if it had one, and waits for the next. Nothing once the thread has
+  // retired.
+  std::optional<std::function<void()>> next_task(Thread& thread, std::optional<bool> ran_cleanly);
 
   void work(Thread& thread);
   void run_watchdog();
@@ -82,16 +84,16 @@ class ThreadPool final : public Lifecycle {
   static thread_local Thread* current_;
 
   const Options options_;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::condition_variable changed_;
-  std::list<Thread> threads_;
-  std::list<Thread> retired_;
+  std::list<Thread> threads_ GUARDED_BY(mutex_);
+  std::list<Thread> retired_ GUARDED_BY(mutex_);
   // The last to fall idle is the first to be used, so that the others can retire.
-  std::deque<Thread*> idle_;
-  std::deque<Task> queue_;
+  std::deque<Thread*> idle_ GUARDED_BY(mutex_);
+  std::deque<Task> queue_ GUARDED_BY(mutex_);
   std::thread watchdog_;
-  Stats counts_;
-  bool running_ = false;
+  Stats counts_ GUARDED_BY(mutex_);
+  bool running_ GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace pb

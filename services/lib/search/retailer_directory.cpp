@@ -25,11 +25,14 @@ void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory
   });
   for (auto& [name, retailer] : retailers_) {
     const auto& seen = reports.try_emplace(name, directories_.size()).first->second;
-    retailer.home = wire::home_broker(name, seen.size(),
-                                      [&](std::size_t index) { return seen[index] && seen[index]->workers > 0; });
-    const auto reporter =
-        retailer.home ? retailer.home
-                      : wire::home_broker(name, seen.size(), [&](std::size_t index) { return seen[index] != nullptr; });
+    const auto home_with = [&](std::int64_t workers_min) {
+      return wire::home_broker(name, seen.size(), [&](std::size_t index) -> std::optional<std::string_view> {
+        if (seen[index] == nullptr || seen[index]->workers < workers_min) return std::nullopt;
+        return directories_[index]->broker;
+      });
+    };
+    retailer.home = home_with(1);
+    const auto reporter = retailer.home ? retailer.home : home_with(0);
     const auto known_currency = retailer.entry.currency;
     retailer.entry = reporter ? *seen[*reporter] : wire::DirectoryEntry{.name = name};
     if (!retailer.entry.currency) retailer.entry.currency = known_currency;

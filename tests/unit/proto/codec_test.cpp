@@ -12,18 +12,30 @@ namespace {
 
 TEST(Codec, EveryMessageSurvivesTheWire) {
   const Query query{"mug \"é\"", "036000291452", "M-1", "Pike"};
-  const std::vector<Message> messages = {
-      Subscribe{},
-      Welcome{},
-      Goodbye{},
-      Request{"s", "a", query, 300ms, 5s},
-      Reply{"s", "a", outcome_of({offer_of("Mug")})},
-      Directory{"i", {{"a", 2, 3, RetailerState::kPaused, "HTTP 500", kEuro}}},
-      Hello{{{"a", 4, "d", {1s, {{2, 1s}}, 9s, false, 0}, false, true, "gone", kEuro}}},
-      Job{7, "a", "s", query},
-      JobResult{7, "a", {Status::kRateLimited, "slow down", 9s}},
-      PermitRequest{8, "a", 1s},
-      Permit{8, true}};
+  const Usage usage = {{"run", 3, 2, {{5s, 1}, {1s, 1}}, 2s, 1h}};
+  const std::vector<Message> messages = {Subscribe{true},
+                                         Welcome{"b", {{"a", usage}}},
+                                         Cancel{"s", "a"},
+                                         Goodbye{},
+                                         Request{"s", "a", query, 300ms, 5s},
+                                         Reply{"s", "a", outcome_of({offer_of("Mug")})},
+                                         Directory{"i", {{"a", 2, 3, RetailerState::kPaused, "HTTP 500", kEuro}}},
+                                         Hello{{{"a",
+                                                 4,
+                                                 "d",
+                                                 {1s, {{2, 1s}}, 9s, false, 0},
+                                                 false,
+                                                 true,
+                                                 "gone",
+                                                 kEuro,
+                                                 true,
+                                                 QuotaHome::kElsewhere,
+                                                 usage}},
+                                               1h},
+                                         Job{7, "a", "s", query, true, usage},
+                                         JobResult{7, "a", {Status::kRateLimited, "slow down", 9s}},
+                                         PermitRequest{8, "a", 1s},
+                                         Permit{8, true, "a", usage}};
   ASSERT_EQ(messages.size(), std::variant_size_v<Message>);
   for (const Message& message : messages) {
     const Frames frames = encode(message);
@@ -96,12 +108,16 @@ TEST(ReplyCodec, DistrustsPricesAndLinks) {
   EXPECT_EQ(with(R"("price":"1","url":"javascript:1")")->offers.at(0).url, "");
 }
 
-TEST(Home, LosingABrokerMovesOnlyItsRetailers) {
+TEST(Home, LosingABrokerMovesOnlyItsRetailersAndTheirOrderMovesNone) {
   std::array<int, 3> shares{};
+  using Names = std::array<std::optional<std::string_view>, 3>;
   for (int i = 0; i < 300; ++i) {
-    const std::size_t home = home_broker(cat("shop", i), 3, [](std::size_t) { return true; }).value();
-    const auto after = home_broker(cat("shop", i), 3, [](std::size_t index) { return index != 1; });
-    EXPECT_EQ(after == home, home != 1);
+    const auto home_among = [&](const Names& names) {
+      return home_broker(cat("shop", i), names.size(), [&](std::size_t index) { return names.at(index); }).value();
+    };
+    const std::size_t home = home_among({"a", "b", "c"});
+    EXPECT_EQ(home_among({"a", std::nullopt, "c"}) == home, home != 1);
+    EXPECT_EQ(home_among({"c", "b", "a"}), 2 - home);
     ++shares.at(home);
   }
   EXPECT_THAT(shares, testing::Each(testing::Gt(70)));

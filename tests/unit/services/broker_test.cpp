@@ -13,8 +13,11 @@ using testing::IsEmpty;
 
 class BrokerTest : public testing::Test {
  protected:
-  void join_worker(const Peer& worker, std::int64_t slots) {
-    alive[worker] = {{{.name = "shop", .slots = slots, .policy = policy}}};
+  void join_worker(const Peer& worker, std::int64_t slots, wire::Announcement more = {}, Millis uptime = 0ms) {
+    more.name = "shop";
+    more.slots = slots;
+    more.policy = policy;
+    alive[worker] = {{std::move(more)}, uptime};
     send(worker, alive[worker]);
   }
   void ask(const std::string& id, const std::string& q, Millis budget = 10s) {
@@ -116,6 +119,107 @@ TEST_F(BrokerTest, BusyIsRequeuedAndNoFailure) {
   pass(100ms);
   finish(1);
   EXPECT_THAT(replies, ElementsAre("1 ok"));
+}
+
+TEST_F(BrokerTest, TheRetryOfABusyWorkerSurvivesAnEarlierWakeup) {
+  join_worker("w", 1);
+  broker.on_timer(now);
+  ask("1", "mug");
+  finish(0, {Status::kBusy});
+  broker.on_timer(now + 1ms);
+  EXPECT_EQ(broker.next_wakeup(), now + RetailerQueue::kBusyRetry);
+}
+
+TEST_F(BrokerTest, AReplyIsCachedUnderTheSettingsThatItsCallStartedWith) {
+  policy.cache = 1min;
+  join_worker("w", 1, {.digest = "old"});
+  ask("1", "mug");
+  join_worker("w", 1, {.digest = "new"});
+  finish(0);
+  ask("2", "mug");
+  EXPECT_EQ(jobs.size(), 2U);
+}
+
+TEST_F(BrokerTest, ACancelledRequestMakesNoCallUnlessAnotherSearchSharesIt) {
+  join_worker("w", 1);
+  ask("running", "a");
+  ask("alone", "b");
+  ask("sharing", "c");
+  ask("staying", "c");
+  for (const char* id : {"running", "alone", "sharing", "unknown"}) send("frontend", wire::Cancel{id, "shop"});
+  finish(0);
+  finish(1);
+  EXPECT_THAT(dispatched(), ElementsAre("w a", "w c"));
+  EXPECT_THAT(replies, ElementsAre("staying ok"));
+}
+
+TEST_F(BrokerTest, ACancelledJobIsNotRetriedWhenItsWorkerIsLost) {
+  join_worker("w1", 1);
+  ask("1", "a");
+  join_worker("w2", 1);
+  send("frontend", wire::Cancel{"1", "shop"});
+  alive.erase("w1");
+  pass(2s);
+  EXPECT_THAT(dispatched(), ElementsAre("w1 a"));
+}
+
+TEST_F(BrokerTest, AnOldWorkerThatReconnectsDoesNotBringBackItsLimits) {
+  policy.rate_limits = {{1, 1h}};
+  join_worker("new", 1);
+  policy.rate_limits = {};
+  join_worker("old", 1, {}, 1h);
+  ask("1", "a");
+  ask("2", "b");
+  EXPECT_THAT(replies, ElementsAre("2 rate_limited"));
+}
+
+TEST_F(BrokerTest, ACorrectedWorkerNeitherInheritsAPauseNorGetsOneFromTheOld) {
+  policy.pause_after_failures = 1;
+  join_worker("old", 2, {.digest = "wrong"}, 1h);
+  ask("1", "a");
+  ask("2", "b");
+  finish(0, {Status::kError});
+  join_worker("new", 4, {.digest = "right"});
+  finish(1, {Status::kError});
+  ask("3", "c");
+  EXPECT_THAT(dispatched(), ElementsAre("old a", "old b", "new c"));
+}
+
+TEST_F(BrokerTest, AWorkerOnStandbyAnswersOnlyAloneAndCausesNoPause) {
+  policy.pause_after_failures = 1;
+  join_worker("bad", 4, {.standby = true});
+  ask("1", "a");
+  finish(0, {Status::kError});
+  join_worker("good", 1, {}, 1h);
+  ask("2", "b");
+  ask("3", "c");
+  finish(1);
+  EXPECT_THAT(dispatched(), ElementsAre("bad a", "good b", "good c"));
+}
+
+TEST_F(BrokerTest, AnErrorOfAHealthyShopCausesNoPause) {
+  policy.pause_after_failures = 1;
+  join_worker("w", 1);
+  ask("1", "a");
+  finish(0, {.status = Status::kError, .shop_is_healthy = true});
+  ask("2", "b");
+  EXPECT_EQ(jobs.size(), 2U);
+}
+
+TEST_F(BrokerTest, AwayFromTheHomeAJobGrantsNoCallAndAPermitWaits) {
+  policy.rate_limits = {{1, 1h}};
+  join_worker("cut off", 4);
+  join_worker("w", 1, {.home = wire::QuotaHome::kElsewhere});
+  ask("1", "a");
+  send("cut off", wire::PermitRequest{1, "shop", 10s});
+  EXPECT_THAT(dispatched(), ElementsAre("w a"));
+  EXPECT_TRUE(jobs.at(0).second.needs_permit);
+
+  join_worker("w", 1, {.home = wire::QuotaHome::kMovedHere});
+  pass(RetailerQuota::kHandover - 10ms);
+  EXPECT_THAT(permits, IsEmpty());
+  pass(10ms);
+  EXPECT_THAT(permits, ElementsAre(true));
 }
 
 TEST_F(BrokerTest, CachesForItsTime) {

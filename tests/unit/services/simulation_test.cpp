@@ -59,7 +59,8 @@ class Simulation {
 
   void start_broker(std::size_t index) {
     ++names_;
-    homes_.at(index).core.emplace(broker::Broker::Options{100, 100'000, cat("run", names_), names_ * 1'000'000});
+    homes_.at(index).core.emplace(
+        broker::Broker::Options{100, 100'000, cat("run", names_), names_ * 1'000'000, cat(index)});
     homes_.at(index).calls.clear();
   }
 
@@ -193,7 +194,7 @@ class Simulation {
     for (const Home& home : homes_) {
       EXPECT_EQ(home.core.value().cache_bytes(), 0U);
       for (const auto& [name, queue] : home.core->queues()) {
-        EXPECT_EQ(queue.calls().waiting_count() + queue.calls().running_count() + queue.calls().caller_count(), 0U)
+        EXPECT_EQ(queue.jobs().waiting_count() + queue.jobs().running_count() + queue.jobs().caller_count(), 0U)
             << name;
         EXPECT_EQ(queue.slots().all().size(), kWorkers) << name;
         for (const auto& seat : queue.slots().all()) EXPECT_EQ(seat.in_use, 0) << name;

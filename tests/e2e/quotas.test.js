@@ -1,0 +1,73 @@
+// A quota and a shop's Retry-After hold, whichever processes restart.
+import assert from "node:assert/strict";
+import { existsSync, rmSync } from "node:fs";
+import { test } from "node:test";
+import { configure, deploy, statuses } from "../support/deployment.js";
+import { echo, startShop, withStatus } from "../support/shop.js";
+import { until } from "../support/wait.js";
+
+/** One shop allows three calls an hour, and the other asks for an hour's pause. */
+async function sparedShops(t) {
+  const limited = await startShop(t, echo);
+  const throttling = await startShop(t, (call, response) => withStatus(response, 429, "", { "Retry-After": "3600" }));
+  return {
+    retailers: { limited: limited.retailer({ rate_limit: ["3/h"] }), throttling: throttling.retailer() },
+    calls: () => [limited.calls.length, throttling.calls.length],
+  };
+}
+
+let searches = 0;
+const bothRefuse = (system) =>
+  until(async () => {
+    const { limited, throttling } = statuses(await system.search({ q: `mug ${++searches}` }));
+    return limited === "rate_limited" && throttling === "paused";
+  });
+
+test("with two brokers, through every restart and failover, without saved state", async (t) => {
+  const shops = await sparedShops(t);
+  const system = await deploy(t, { brokers: 2, retailers: shops.retailers });
+  const reversed = ["--broker", [...system.endpoints].reverse().join()];
+  await bothRefuse(system);
+
+  for (const index of [0, 1]) {
+    await system.brokers[index].stop("SIGKILL");
+    await until(async () => (await system.metric("brokers_up")) === 1);
+    await bothRefuse(system);
+    rmSync(`${system.folder}/.pricebuster`, { recursive: true, force: true });
+    system.brokers[index] = await system.launchWatched("broker", "--index", String(index));
+    await until(async () => (await system.brokers[index].metric("workers{")) === 2);
+    await bothRefuse(system);
+  }
+  for (const role of ["frontend", "worker"]) {
+    await system[role].stop("SIGKILL");
+    system.launch(role, ...reversed);
+    await bothRefuse(system);
+  }
+  assert.deepEqual(shops.calls(), [3, 1]);
+});
+
+test("when up is killed and started again", async (t) => {
+  const shops = await sparedShops(t);
+  const system = await configure(t, { retailers: shops.retailers });
+  for (let run = 0; run < 2; run++) {
+    const up = system.launch("up");
+    await bothRefuse(system);
+    await up.stop("SIGKILL");
+  }
+  assert.deepEqual(shops.calls(), [3, 1]);
+  assert.ok(existsSync(`${system.folder}/.pricebuster`));
+});
+
+test("a state folder that cannot be written, or holds a damaged file, costs only a warning", async (t) => {
+  const { retailers, calls } = await sparedShops(t);
+  const faults = [
+    [{ ".pricebuster": "a file" }, /cannot keep the counts.*state_dir/],
+    [{ ".pricebuster/quotas/limited.0.calls": '17\n{"v"' }, /cannot read the saved counts/],
+  ];
+  for (const [files, warning] of faults) {
+    const system = await deploy(t, { files, retailers });
+    await bothRefuse(system);
+    await until(() => warning.test(system.brokers[0].stderr));
+  }
+  assert.deepEqual(calls(), [6, 2]);
+});
