@@ -39,5 +39,4 @@ endif()
 add_library(httplib_header INTERFACE)
 target_include_directories(httplib_header SYSTEM INTERFACE "${HTTPLIB_FOLDER}")
 target_compile_definitions(httplib_header INTERFACE
-  CPPHTTPLIB_LISTEN_BACKLOG=4096 # A burst of connections must not be dropped.
-  CPPHTTPLIB_KEEPALIVE_TIMEOUT_CHECK_INTERVAL_USECOND=900000) # Idle threads otherwise wake 100 times a second.
+  CPPHTTPLIB_LISTEN_BACKLOG=4096) # A burst of connections must not be dropped.

@@ -2,6 +2,7 @@
 #include "common/infra/base/text.h"
 #include "proto/codec.h"
 #include "proto/field_reader.h"
+#include "proto/filter_codec.h"
 
 namespace pb::wire {
 namespace {
@@ -31,6 +32,7 @@ Query read_query(Value header) {
   Query query{.q = text("q"), .gtin = text("gtin"), .mpn = text("mpn"), .brand = text("brand")};
   if (source["condition"].present()) query.condition = read_choice(source["condition"], kConditionNames);
   query.country = read_text(source["country"], 2);
+  query.filter = read_filter(source["filter"]);
   if (query.text().empty()) reject(source, "an object with `q`, `gtin` or `mpn`");
   return query;
 }

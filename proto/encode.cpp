@@ -2,6 +2,7 @@
 #include "common/infra/base/text.h"
 #include "common/infra/json/writer.h"
 #include "proto/codec.h"
+#include "proto/filter_codec.h"
 
 namespace pb::wire {
 namespace {
@@ -130,7 +131,9 @@ class Encoder {
     out_.key("query").begin_object().text_if_any("q", query.q).text_if_any("gtin", query.gtin);
     if (query.condition) out_.key("condition").text(kConditionNames[*query.condition]);
     out_.text_if_any("country", query.country);
-    out_.text_if_any("mpn", query.mpn).text_if_any("brand", query.brand).end_object();
+    out_.text_if_any("mpn", query.mpn).text_if_any("brand", query.brand);
+    if (query.filter != Filter{}) out_.key("filter").raw(encode_filter(query.filter));
+    out_.end_object();
   }
 
   void write(const Outcome& outcome) {

@@ -6,13 +6,14 @@ info:
   description: >
     Asks every retailer at once where a product is cheapest, and answers by a deadline.
     Clients must tolerate new fields, statuses, reasons and caveats.
+    Without API keys, every route but the health checks answers 421 to a public `Host` that is not in `frontend.hosts`.
 security: [{}, { apiKey: [] }]
 paths:
   /v1/search:
     get:
       operationId: search
       summary: Search, and answer when all retailers have replied or at the deadline
-      description: At least one of `q`, `gtin` and `mpn` is needed. A partial result is HTTP 200.
+      description: At least one of `q`, `gtin`, `mpn` and `category` is needed. A partial result is HTTP 200.
       parameters: &search-parameters
         - { name: q, in: query, description: "Words, another shop's title, or a barcode.", schema: { type: string, maxLength: 1000 } }
         - { name: gtin, in: query, description: A GTIN or ISBN with a valid check digit., schema: { type: string } }
@@ -25,6 +26,23 @@ paths:
           in: query
           description: By default new, unless `q` names a condition.
           schema: { enum: [new, used, refurbished, any] }
+        - { name: prices, in: query, description: "Whether amounts include tax. By default `search.prices`, else gross.", schema: { enum: [gross, net] } }
+        - { name: exclude, in: query, description: Words that a title must not have., explode: false, schema: { type: array, maxItems: 50, items: { type: string } } }
+        - name: brands
+          in: query
+          description: The only brands wanted. An offer that states no brand must have one in its title.
+          explode: false
+          schema: { type: array, maxItems: 50, items: { type: string } }
+        - { name: category, in: query, description: Words that an offer's category must have., schema: { type: string, maxLength: 200 } }
+        - { name: contents, in: query, description: "What one sales unit must hold, such as `500 g`.", schema: { type: string } }
+        - { name: exact, in: query, description: "Only the very product described, as a product's `search` asks.", schema: { type: boolean, default: false } }
+        - { name: min_total, in: query, description: In the result's currency., schema: { $ref: "#/components/schemas/Decimal" } }
+        - { name: max_total, in: query, description: In the result's currency., schema: { $ref: "#/components/schemas/Decimal" } }
+        - { name: sort, in: query, description: "The order of `offers`, and so `best`.", schema: { enum: [total, measure_price], default: total } }
+        - name: measure
+          in: query
+          description: The unit that `sort=measure_price` compares, by default the offers' commonest. Offers without it come last.
+          schema: { $ref: "#/components/schemas/Unit" }
         - { name: retailers, in: query, description: Ask only these., explode: false, schema: { type: array, items: { type: string } } }
         - name: exclude_caveats
           in: query
@@ -37,10 +55,11 @@ paths:
           schema: { type: integer, minimum: 1 }
         - { name: max_age_s, in: query, description: Take no cached reply that is older., schema: { type: integer, minimum: 0 } }
         - { name: limit, in: query, description: Of each list., schema: { type: integer, minimum: 1, maximum: 200, default: 20 } }
+        - { name: offset, in: query, description: "Where `offers`, `others` and `products` start.", schema: { type: integer, minimum: 0, default: 0 } }
         - { name: format, in: query, description: A stream is always JSON., schema: { enum: [json, csv], default: json } }
       responses:
         "200":
-          description: The result. As CSV, a row for each offer, each offer set aside and each retailer that did not answer.
+          description: The result. As CSV, a row for each offer, each offer set aside and each retailer that did not answer in full.
           headers:
             X-Request-Id: { description: "The `search_id`, as in the logs.", schema: { type: string } }
           content:
@@ -59,7 +78,7 @@ paths:
         "200":
           description: >
             Server-sent events: any number of `update`, then one `result`. The data of each is a whole Result.
-            The `best` of an update may later be withdrawn.
+            The `best` of an update may later be withdrawn. Comment lines keep a quiet stream alive.
           content:
             text/event-stream: { schema: { type: string } }
         "400": { $ref: "#/components/responses/BadParameter" }
@@ -100,9 +119,10 @@ paths:
     get:
       operationId: metrics
       summary: Prometheus metrics
-      security: []
+      description: A scraper that has no key uses the address of `--admin-listen`.
       responses:
         "200": { description: The text format., content: { text/plain: { schema: { type: string } } } }
+        "401": { $ref: "#/components/responses/NoKey" }
   /openapi.yaml:
     get:
       operationId: description
@@ -163,29 +183,69 @@ components:
         amount: { $ref: "#/components/schemas/Decimal" }
         currency: { $ref: "#/components/schemas/Currency" }
     MoneyOrNull: { oneOf: [{ $ref: "#/components/schemas/Money" }, { type: "null" }] }
-    Caveat: { enum: [shipping_unknown, availability_unknown, from_price, identifier_ambiguous, stale, stale_rate] }
+    Caveat: { enum: [shipping_unknown, availability_unknown, from_price, identifier_ambiguous, stale, stale_rate, spelling, tax_unknown] }
+    Unit: { enum: [kg, l, m, piece] }
+    Measure:
+      type: object
+      description: The contents of one sales unit.
+      required: [amount, unit]
+      properties:
+        amount: { $ref: "#/components/schemas/Decimal" }
+        unit: { $ref: "#/components/schemas/Unit" }
+    Counts: { type: object, additionalProperties: { type: integer } }
     Result:
       type: object
-      required: [search_id, complete, elapsed_ms, deadline_ms, currency, quantity, best, offers, others, offer_count, other_count, retailers]
+      required: [search_id, complete, elapsed_ms, deadline_ms, currency, quantity, best, offers, others, offer_count, other_count, retailers,
+                 country, prices, products, product_count, one_product, categories, brands]
       properties:
         search_id: { type: string }
-        complete: { type: boolean, description: Every retailer's status is `ok`. }
+        complete: { type: boolean, description: "Every retailer answered in full, and no match lacks an exchange rate." }
+        detail: { type: string, description: "Names the exchange rates that were missing, and the setting that gives them." }
         elapsed_ms: { type: integer }
         deadline_ms: { type: integer }
         currency: { $ref: "#/components/schemas/Currency" }
         quantity: { type: integer }
+        country: { type: [string, "null"], description: The one country that all offers are costed for. }
+        country_guessed: { type: boolean, description: "Most matching retailers name that country, and the buyer named none." }
+        prices: { enum: [gross, net] }
+        condition: { enum: [new, used, refurbished, any], description: The one that was applied. }
+        sort: { enum: [total, measure_price] }
+        measure: { oneOf: [{ $ref: "#/components/schemas/Unit" }, { type: "null" }] }
         best: { oneOf: [{ $ref: "#/components/schemas/BuyableOffer" }, { type: "null" }] }
-        offers: { type: array, description: Cheapest first., items: { $ref: "#/components/schemas/BuyableOffer" } }
+        offers: { type: array, description: "In the order of `sort`, counting what is assumed.", items: { $ref: "#/components/schemas/BuyableOffer" } }
         others:
           type: array
           description: Offers set aside, those nearest to winning first.
           items: { $ref: "#/components/schemas/Offer", required: [reason] }
-        offer_count: { type: integer, description: Before `limit`. }
-        other_count: { type: integer, description: Before `limit`. }
+        products: { type: array, description: In the order of their first offers., items: { $ref: "#/components/schemas/Product" } }
+        offset: { type: integer }
+        offer_count: { type: integer, description: Of all pages. }
+        other_count: { type: integer, description: Of all pages. }
+        product_count: { type: integer, description: Of all pages. }
+        one_product: { type: boolean, description: False where `best` is only the cheapest of different products. }
+        categories: { $ref: "#/components/schemas/Counts", description: The offers of each of the 100 commonest categories. }
+        brands: { $ref: "#/components/schemas/Counts", description: The offers of each of the 100 commonest brands. }
+        reasons: { $ref: "#/components/schemas/Counts", description: The offers set aside for each reason. }
         retailers: { type: array, items: { $ref: "#/components/schemas/Report" } }
+    Product:
+      type: object
+      required: [product, title, brand, image, offer_count, lowest, measure_price, search]
+      properties:
+        product: { type: string, description: As in its offers. }
+        title: { type: string }
+        brand: { type: [string, "null"] }
+        image: { type: [string, "null"] }
+        measure: { $ref: "#/components/schemas/Measure" }
+        offer_count: { type: integer }
+        lowest: { $ref: "#/components/schemas/Money", description: The total of its cheapest offer. }
+        measure_price: { $ref: "#/components/schemas/MoneyOrNull", description: That of its first offer. }
+        search:
+          type: object
+          description: The parameters that ask for just this product. They stay valid when feeds are reloaded.
+          additionalProperties: { type: string }
     BuyableOffer:
       $ref: "#/components/schemas/Offer"
-      required: [price, order_quantity, goods, tax, shipping, rate, total, unit_price, match]
+      required: [price, order_quantity, goods, tax, shipping, subtotal, extra_for, rate, total, unit_price, match]
     Offer:
       type: object
       required: [retailer, id, product, title, availability, condition, observed_at, pack_size, caveats]
@@ -200,19 +260,37 @@ components:
         url: { type: string, pattern: "^https?://" }
         image: { type: string, pattern: "^https?://" }
         seller: { type: string }
+        category: { type: string }
         availability: { enum: [in_stock, out_of_stock, preorder, backorder, unknown] }
         condition: { enum: [new, used, refurbished, unknown] }
         stock: { type: integer }
         min_order: { type: integer }
+        max_order: { type: integer }
         order_multiple: { type: integer }
         order_fee: { $ref: "#/components/schemas/Money", description: "Charged once, and part of `goods`." }
         observed_at: { type: string, format: date-time, description: When the source last confirmed the price. }
+        age_s: { type: integer, description: Seconds since `observed_at`. }
+        regular_price: { $ref: "#/components/schemas/Money", description: "The list price, where a sale or break changes it." }
+        price_breaks:
+          type: array
+          items:
+            type: object
+            required: [quantity, price]
+            properties:
+              quantity: { type: integer, description: From this many sales units on. }
+              price: { $ref: "#/components/schemas/Money" }
         price: { $ref: "#/components/schemas/Money", description: "Of one sales unit, after any sale and quantity break." }
         pack_size: { type: integer, description: Units in a sales unit. }
+        counts_packs: { type: boolean, description: "The query names this pack, so `quantity` counts packs." }
+        measure: { $ref: "#/components/schemas/Measure" }
         order_quantity: { type: integer, description: Sales units to order. }
-        goods: { $ref: "#/components/schemas/Money", description: After discount. }
+        extra_for: { enum: [null, pack, break, free_shipping, minimum_order], description: Why more is bought than was asked for. }
+        discount: { $ref: "#/components/schemas/Money", description: What the retailer's discount takes off. }
+        goods: { $ref: "#/components/schemas/Money", description: "`price` times `order_quantity`, less `discount`, with `order_fee`." }
+        tax_percent: { $ref: "#/components/schemas/Decimal", description: "The rate, whether it is added or included." }
         tax: { $ref: "#/components/schemas/MoneyOrNull", description: Null where none is added. }
         shipping: { $ref: "#/components/schemas/MoneyOrNull", description: Null where it is unknown. }
+        subtotal: { $ref: "#/components/schemas/Money", description: "Goods, tax and shipping, in the offer's currency and not rounded." }
         rate:
           type: [object, "null"]
           description: From the offer's currency to the search's; null where they are the same.
@@ -222,12 +300,16 @@ components:
             date: { type: [string, "null"], format: date, description: Null for a rate from `extra_rates`. }
         total: { $ref: "#/components/schemas/Money", description: "Goods, tax and shipping, converted and rounded once." }
         unit_price: { $ref: "#/components/schemas/Money", description: The total per unit received. }
+        measure_price: { $ref: "#/components/schemas/Money", description: "The total less shipping, for one unit of `measure`." }
+        assumed_shipping: { $ref: "#/components/schemas/Money", description: "What ranking adds, and `total` does not, for unknown shipping." }
+        assumed_tax: { $ref: "#/components/schemas/Money", description: Likewise for a net price whose rate is unknown. }
         match: { enum: [identifier, title] }
+        match_score: { type: number, minimum: 0, maximum: 1, description: Where the matcher's model decided. }
         match_detail: { type: string, description: "Why it is, or is not, the product; for people to read." }
         caveats: { type: array, items: { $ref: "#/components/schemas/Caveat" } }
         reason:
           enum: [different_product, accessory, out_of_stock, not_yet_available, insufficient_stock, condition,
-                 not_delivered, below_minimum_order, no_exchange_rate, suspect_price, caveat]
+                 not_delivered, below_minimum_order, no_exchange_rate, suspect_price, caveat, uncertain_match, outdated]
     Report:
       type: object
       required: [name, status]
@@ -240,9 +322,10 @@ components:
         elapsed_ms: { type: integer }
         retry_after_s: { type: integer, description: When asking again may help. }
         offer_count: { type: integer, description: "Candidates sent, also those set aside." }
-        age_s: { type: integer, description: How long the reply has been cached. }
+        age_s: { type: integer, description: "How old its prices are: the time in the cache, or the age of its file." }
         truncated: { type: boolean, description: The retailer had more candidates than it sent. }
         stale: { type: boolean, description: Its last refresh failed. }
+        partial: { type: boolean, description: "A later page, or the second round, failed." }
     Retailer:
       type: object
       required: [name, workers, queued, state]

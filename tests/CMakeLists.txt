@@ -7,7 +7,7 @@ add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE pb_broker pb_frontend pb_worker GTest::gmock_main rapidcheck)
 # The code under test is optimised; doing the same to the tests would double the build.
 target_compile_options(unit_tests PRIVATE -O0)
-gtest_discover_tests(unit_tests TEST_PREFIX unit/ DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
+gtest_discover_tests(unit_tests TEST_PREFIX unit/ DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 
 find_program(NODE node REQUIRED)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" e2e/*.test.js browser/*.test.js)

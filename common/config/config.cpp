@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "common/config/setting.h"
+#include "common/config/web_root.h"
 #include "common/infra/base/hash.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
@@ -52,6 +53,12 @@ Frontend read_frontend(Section section) {
     if (origin != "*" && (http::origin_of(origin).empty() || std::ranges::count(origin, '/') != 2)) {
       section["cors_origins"].fail(R"(must list "*" or origins such as "https://example.com", with no path)");
     }
+  }
+  for (const Setting& item : section["hosts"].items()) {
+    const auto host = item.text();
+    if (host && (host->empty() || host->find_first_of("/:* ") != std::string::npos))
+      item.fail(R"(must be a name such as "prices.example.com", with no scheme or port)");
+    if (host) frontend.hosts.push_back(to_lower(*host));
   }
   for (const Setting& key : section["api_keys"].members()) frontend.api_keys.push_back(read_api_key(key));
   section.finish();
@@ -109,6 +116,7 @@ Search read_search(Section section, Section for_matching) {
     section["deadline_ms"].fail("must not exceed `max_deadline_ms`");
   search.max_deadline = max_deadline.value_or(std::max(search.max_deadline, deadline.value_or(0ms)));
   search.deadline = deadline.value_or(std::min(search.deadline, search.max_deadline));
+  search.net_prices = section["prices"].one_of(std::array<std::string_view, 2>{"gross", "net"}) == "net";
   read_rates(section, search);
   for (const Setting& item : section["exclude_caveats"].items()) {
     if (const auto caveat = item.choice(kCaveatNames)) search.exclude_caveats.push_back(*caveat);
@@ -233,6 +241,7 @@ Config load(const std::string& path, const Parts& parts, std::span<const Embedde
                 .log = read_log(section("log", always))};
   config.state_dir = read_state_dir(file["state_dir"], folder);
   read_sources(file, parts, folder, presets, config);
+  if (parts.frontend) refuse_to_publish(config.frontend.web_root, private_paths(root, path));
   return config;
 }
 

@@ -1,6 +1,7 @@
 #include "services/broker/retailer_queue.h"
 
 #include "common/infra/base/text.h"
+#include "proto/filter_codec.h"
 
 namespace pb::broker {
 namespace {
@@ -11,6 +12,7 @@ std::string key_of(const Query& query) {
     key.append(std::to_string(part->size())).append(1, ':').append(*part);
   }
   if (query.condition) key.append(kConditionNames[*query.condition]);
+  if (query.filter != Filter{}) key += wire::encode_filter(query.filter);
   return key;
 }
 
@@ -66,6 +68,8 @@ void RetailerQueue::on_request(const Peer& frontend, wire::Request request, Time
   Caller caller{frontend, std::move(request.search_id), now + request.budget};
   if (!settings_.policy.wants_condition) request.query.condition.reset();
   if (!settings_.policy.wants_country) request.query.country.clear();
+  // A shop is asked the same whatever the filter, so one call and one cached reply serve all.
+  if (settings_.job_is_call) request.query.filter = {};
   std::string key = key_of(request.query);
   std::optional<wire::Outcome> at_once;
   if (const Seconds lifetime = settings_.policy.cache; lifetime > 0s) {

@@ -71,7 +71,7 @@ class CommandLine {
     CLI::App& worker =
         service("worker", "Run one worker process", "worker --config prices.toml --retailer acme", run_worker);
     worker.add_option("--retailer", service_.retailers, "A retailer to serve; all if none is named")->delimiter(',');
-    for (CLI::App* app : {&broker, &worker}) {
+    for (CLI::App* app : {&up, &frontend, &broker, &worker}) {
       app->add_option("--admin-listen", service_.admin_listen,
                       "Serve /healthz and /metrics here, such as 127.0.0.1:9100");
     }

@@ -51,9 +51,10 @@ int run_frontend(const ServiceFlags& flags) {
   expect_threads(settings.frontend.threads.max_threads);
   fit_connections_to_file_limit(settings.frontend);
   const matching::Lexicon lexicon = load_lexicon(settings);
-  frontend::FrontendService service(settings, lexicon, load_client_keys(settings, wire::Role::kFrontend));
-  run_until_signalled(service);
-  return kDone;
+  auto keys = load_client_keys(settings, wire::Role::kFrontend);
+  frontend::FrontendService service(std::make_shared<const config::Config>(std::move(settings)), lexicon,
+                                    std::move(keys));
+  return run_with_admin(service, flags.admin_listen);
 }
 
 int run_broker(const ServiceFlags& flags) {

@@ -1,6 +1,7 @@
 #include "services/cli/settings.h"
 
 #include "common/config/node.h"
+#include "common/config/web_root.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/runtime/files.h"
@@ -23,6 +24,7 @@ config::Config load_settings(const ServiceFlags& flags, const config::Parts& par
   for (const std::string& endpoint : flags.brokers)
     settings.broker.endpoints.push_back(read_endpoint("--broker", endpoint));
   if (!flags.keys.empty()) settings.broker.keys = flags.keys;
+  if (parts.frontend) config::refuse_to_publish(settings.frontend.web_root, {settings.broker.keys, settings.state_dir});
   return settings;
 }
 

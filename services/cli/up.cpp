@@ -52,6 +52,8 @@ int run_up(const ServiceFlags& flags) {
   std::vector<std::string> frontend = {"frontend"};
   if (!flags.listen.empty())
     frontend.insert(frontend.end(), {"--listen", read_address("--listen", flags.listen).to_string()});
+  if (!flags.admin_listen.empty())
+    frontend.insert(frontend.end(), {"--admin-listen", read_address("--admin-listen", flags.admin_listen).to_string()});
   supervisor.add(kFrontendStage, "frontend", with_shared_flags(frontend, flags));
   add_workers(supervisor, settings.running, flags);
   return supervisor.run();

@@ -15,7 +15,9 @@ http::Response html(std::string page) { return {.content_type = "text/html; char
 
 DemoShop::DemoShop(const std::string& folder, const http::HostPort& listen)
     : server_({listen, {.max_threads = kConnectionsMax}},
-              [this](const http::Request& request) { return route(request); }) {
+              [this](const http::Request& request, const http::Server::ReadBody& /*read_body*/) {
+                return route(request);
+              }) {
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     if (entry.path().extension() == ".json") shops_.push_back(Shop::load(entry.path()));
   }

@@ -15,32 +15,60 @@ bool equal_in_constant_time(std::string_view offered, std::string_view secret) {
   return difference == 0;
 }
 
-}  // namespace
-
-Access::Access(const config::Frontend& settings) : settings_(settings) {
-  for (const config::ApiKey& key : settings.api_keys) quotas_.emplace_back().set_limits(key.rate_limits);
+// In lower case, without port or final dot.
+std::string host_name(std::string_view header) {
+  std::string name = to_lower(trim(header.substr(0, header.starts_with('[') ? header.find(']') : header.find(':'))));
+  if (name.ends_with('.')) name.pop_back();
+  return name;
 }
 
-std::optional<http::Response> Access::refusal(const http::Request& request, bool counted, TimePoint now) {
-  if (settings_.api_keys.empty()) return std::nullopt;
+// Whether no stranger can make a browser's address bar show this name.
+bool is_private_name(std::string_view name) {
+  const bool is_address = name.starts_with('[') || name.find_first_not_of("0123456789.") == std::string_view::npos;
+  return is_address || !has(name, '.') ||
+         std::ranges::any_of(std::array{".local", ".localhost", ".internal", ".svc", ".home.arpa"},
+                             [&](const char* suffix) { return name.ends_with(suffix); });
+}
+
+}  // namespace
+
+Access::Access(config::Snapshot settings) : settings_(std::move(settings)) {
+  for (const config::ApiKey& key : settings_->frontend.api_keys) quotas_.emplace_back().set_limits(key.rate_limits);
+}
+
+Result<void, http::Response> Access::check_host(const http::Request& request) const {
+  const config::Frontend& frontend = settings_->frontend;
+  if (!frontend.api_keys.empty()) return {};
+  const std::string name = host_name(request.header("Host"));
+  if (is_private_name(name) || has(frontend.hosts, name)) return {};
+  return http::problem(421, cat("this server does not answer to the name ", quote(name),
+                                "; add it to the setting `frontend.hosts`, or set up API keys"));
+}
+
+Result<const config::ApiKey*, http::Response> Access::identify(const http::Request& request) const {
+  const std::vector<config::ApiKey>& keys = settings_->frontend.api_keys;
+  if (keys.empty()) return nullptr;
   constexpr std::string_view kScheme = "bearer ";
   const std::string_view header = request.header("Authorization");
   const std::string_view offered = to_lower(header).starts_with(kScheme) ? trim(header.substr(kScheme.size())) : "";
-  std::optional<std::size_t> holder;
-  for (std::size_t i = 0; i < settings_.api_keys.size(); ++i) {
-    if (equal_in_constant_time(offered, settings_.api_keys[i].key)) holder = i;
+  const config::ApiKey* holder = nullptr;
+  for (const config::ApiKey& key : keys) {
+    if (equal_in_constant_time(offered, key.key)) holder = &key;
   }
-  if (!holder) {
-    http::Response response = http::problem(401, "send a valid API key as `Authorization: Bearer KEY`");
-    response.headers.emplace_back("WWW-Authenticate", "Bearer");
-    return response;
-  }
-  if (!counted) return std::nullopt;
-  const std::lock_guard lock(mutex_);
-  const TimePoint turn = quotas_[*holder].turn(0, now);
+  if (holder != nullptr) return holder;
+  http::Response response = http::problem(401, "send a valid API key as `Authorization: Bearer KEY`");
+  response.headers.emplace_back("WWW-Authenticate", "Bearer");
+  return response;
+}
+
+Result<void, http::Response> Access::count_search(const config::ApiKey* key, TimePoint now) {
+  if (key == nullptr) return {};
+  const MutexLock lock(mutex_);
+  Quota& quota = quotas_.at(static_cast<std::size_t>(key - settings_->frontend.api_keys.data()));
+  const TimePoint turn = quota.turn(0, now);
   if (turn <= now) {
-    quotas_[*holder].record(now);
-    return std::nullopt;
+    quota.record(now);
+    return {};
   }
   http::Response response = http::problem(429, "this key has used up its rate limit");
   response.headers.emplace_back("Retry-After", cat(std::chrono::ceil<Seconds>(turn - now).count()));
@@ -48,12 +76,12 @@ std::optional<http::Response> Access::refusal(const http::Request& request, bool
 }
 
 void Access::add_cors_headers(const http::Request& request, http::Response& response) const {
-  if (settings_.cors_origins.empty()) return;
+  const std::vector<std::string>& origins = settings_->frontend.cors_origins;
+  if (origins.empty()) return;
   response.headers.emplace_back("Vary", "Origin");
-  const auto allowed = std::ranges::find_if(settings_.cors_origins, [&](const std::string& origin) {
-    return origin == "*" || origin == request.header("Origin");
-  });
-  if (allowed == settings_.cors_origins.end()) return;
+  const auto allowed = std::ranges::find_if(
+      origins, [&](const std::string& origin) { return origin == "*" || origin == request.header("Origin"); });
+  if (allowed == origins.end()) return;
   response.headers.emplace_back("Access-Control-Allow-Origin", *allowed);
   response.headers.emplace_back("Access-Control-Expose-Headers", "X-Request-Id, Retry-After");
   if (request.method != "OPTIONS") return;

@@ -1,26 +1,33 @@
 #pragma once
 
-#include <mutex>
-
 #include "common/config/config.h"
+#include "common/infra/base/mutex.h"
+#include "common/infra/base/result.h"
 #include "common/infra/http/message.h"
 #include "common/infra/runtime/quota.h"
 
 namespace pb::frontend {
 
-// Who may use the API: keys with their rate limits, and the origins of other sites' pages. Thread-safe.
+// Who may use the API: keys with their rate limits, the names that the server answers to, and the origins of other
+// sites' pages. The front end owns it, and every request's thread calls it.
 class Access {
  public:
-  explicit Access(const config::Frontend& settings);
+  explicit Access(config::Snapshot settings);
 
-  // A 401 or 429, or nothing if the request may go on. Only a `counted` one uses up its key's rate limit.
-  std::optional<http::Response> refusal(const http::Request& request, bool counted, TimePoint now);
+  // A 421 for a request to a public name that is not in `frontend.hosts`. Without keys, any web page could otherwise
+  // point its own name at this server and read its prices.
+  Result<void, http::Response> check_host(const http::Request& request) const;
+  // The caller's key, or null where there are none; else a 401.
+  Result<const config::ApiKey*, http::Response> identify(const http::Request& request) const;
+  // Uses one turn of the key's rate limit, or gives a 429.
+  Result<void, http::Response> count_search(const config::ApiKey* key, TimePoint now);
   void add_cors_headers(const http::Request& request, http::Response& response) const;
 
  private:
-  const config::Frontend& settings_;
-  std::mutex mutex_;
-  std::vector<Quota> quotas_;
+  const config::Snapshot settings_;
+  Mutex mutex_;
+  // In the order of the keys.
+  std::vector<Quota> quotas_ GUARDED_BY(mutex_);
 };
 
 }  // namespace pb::frontend

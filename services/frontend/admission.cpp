@@ -5,14 +5,14 @@
 
 namespace pb::frontend {
 
-std::optional<std::size_t> Admission::admit(TimePoint now) {
-  const std::lock_guard lock(mutex_);
+std::optional<Admission::Place> Admission::admit(TimePoint now) {
+  const MutexLock lock(mutex_);
   if (static_cast<double>(open_) >= limit(now)) return std::nullopt;
-  return ++open_;
+  return Place{{this, {}}, ++open_};
 }
 
 void Admission::leave() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   --open_;
 }
 
@@ -23,8 +23,8 @@ void Admission::learn(const Finished& search, TimePoint now) {
   const Duration aim = std::max<Duration>(search.deadline / 3, 200ms);
   if (search.queued < aim / 2) return;
   const auto bearable =
-      static_cast<std::int64_t>(search.place) * (search.elapsed - search.queued + aim) / search.elapsed;
-  const std::lock_guard lock(mutex_);
+      static_cast<std::int64_t>(search.open_before) * (search.elapsed - search.queued + aim) / search.elapsed;
+  const MutexLock lock(mutex_);
   lowered_limit_ = std::min(limit(now), std::max<double>(static_cast<double>(bearable), kLimitMin));
   lowered_at_ = now;
   doubling_time_ = aim;
@@ -36,7 +36,7 @@ double Admission::limit(TimePoint now) const {
 }
 
 std::size_t Admission::open_count() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return open_;
 }
 

@@ -1,23 +1,35 @@
 #pragma once
 
 #include <cstddef>
-#include <mutex>
+#include <memory>
 #include <optional>
 
+#include "common/infra/base/mutex.h"
 #include "common/infra/base/time.h"
 
 namespace pb::frontend {
 
 // Limits the open searches: always to the configured number, and under overload to what can still be answered in time.
-// Letting in more would make every answer incomplete, rather than some a quick refusal. Thread-safe.
+// Letting in more would make every answer incomplete, rather than some a quick refusal. Every request's thread calls
+// it.
 class Admission {
  public:
   // Overload never lowers the limit below this.
   static constexpr std::size_t kLimitMin = 256;
 
+  // An admitted search counts as open for as long as this lives.
+  struct Place {
+    struct Leave {
+      void operator()(Admission* admission) const { admission->leave(); }
+    };
+    std::unique_ptr<Admission, Leave> admission;
+    // Counting this one.
+    std::size_t open_before = 0;
+  };
+
   struct Finished {
-    // What admit() returned.
-    std::size_t place = 0;
+    // How many were open when it was admitted.
+    std::size_t open_before = 0;
     Duration deadline{};
     Duration elapsed{};
     // The part of `elapsed` that it spent in queues.
@@ -26,23 +38,23 @@ class Admission {
 
   explicit Admission(std::size_t open_max) : open_max_(open_max) {}
 
-  // How many are open with this one; nothing if it is refused. Each admitted search must leave().
-  std::optional<std::size_t> admit(TimePoint now);
-  void leave();
+  // Nothing if the search is refused.
+  std::optional<Place> admit(TimePoint now);
   void learn(const Finished& search, TimePoint now);
 
   std::size_t open_count() const;
 
  private:
-  double limit(TimePoint now) const;
+  void leave();
+  double limit(TimePoint now) const REQUIRES(mutex_);
 
   const std::size_t open_max_;
-  mutable std::mutex mutex_;
-  std::size_t open_ = 0;
+  mutable Mutex mutex_;
+  std::size_t open_ GUARDED_BY(mutex_) = 0;
   // What overload last left of the limit. It grows back smoothly, as a leap would let in the next pile.
-  double lowered_limit_ = static_cast<double>(open_max_);
-  TimePoint lowered_at_;
-  Duration doubling_time_ = 1s;
+  double lowered_limit_ GUARDED_BY(mutex_) = static_cast<double>(open_max_);
+  TimePoint lowered_at_ GUARDED_BY(mutex_);
+  Duration doubling_time_ GUARDED_BY(mutex_) = 1s;
 };
 
 }  // namespace pb::frontend

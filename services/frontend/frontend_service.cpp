@@ -5,55 +5,93 @@
 #include "services/frontend/site.h"
 
 namespace pb::frontend {
+namespace {
 
-FrontendService::FrontendService(const config::Config& settings, const matching::Lexicon& lexicon,
+http::Response healthy() { return {.body = R"({"status":"ok"})"}; }
+
+}  // namespace
+
+FrontendService::FrontendService(config::Snapshot settings, const matching::Lexicon& lexicon,
                                  std::optional<wire::ClientKeys> keys)
-    : settings_(settings),
-      brokers_(settings, std::move(keys)),
-      rates_(settings.search),
-      access_(settings.frontend),
-      searches_(settings, lexicon, brokers_, rates_, stats_),
-      server_({settings.frontend.listen, settings.frontend.threads, settings.search.max_deadline + 30s},
-              [this](const http::Request& request) {
-                http::Response response = route(request);
-                if (request.path.starts_with("/v1/")) response.headers.emplace_back("Cache-Control", "no-store");
-                access_.add_cors_headers(request, response);
-                return response;
-              }) {}
+    : settings_(std::move(settings)),
+      engine_(settings_, lexicon, std::move(keys)),
+      access_(settings_),
+      searches_(settings_, engine_, stats_),
+      router_(routes()),
+      server_({.listen = settings_->frontend.listen,
+               .threads = settings_->frontend.threads,
+               .overtime = settings_->search.max_deadline + 1min},
+              std::bind_front(&FrontendService::answer, this)) {}
+
+std::vector<FrontendService::Router::Route> FrontendService::routes() {
+  const auto search = [this](bool streamed) {
+    return [this, streamed](const auto& request, const auto*) { return searches_.answer(request, streamed); };
+  };
+  const auto retailers = [this](const auto&, const auto*) {
+    return http::Response{.body = retailers_json(*engine_.retailer_directory())};
+  };
+  const auto ready = [this](const auto&, const auto*) {
+    return engine_.retailer_directory()->brokers_up() == 0 ? unavailable("no broker can be reached") : healthy();
+  };
+  return {
+      {"GET", "/v1/search", {Guard::kSearch, search(false)}},
+      {"GET", "/v1/search/stream", {Guard::kSearch, search(true)}},
+      {"GET", "/v1/retailers", {Guard::kKey, retailers}},
+      {"GET",
+       "/metrics",
+       {Guard::kKey, [this](const auto&, const auto*) { return http::metrics_response(metrics()); }}},
+      {"GET", "/openapi.yaml", {Guard::kHost, [](const auto&, const auto*) { return api_description(); }}},
+      {"GET", "/healthz", {Guard::kNone, [](const auto&, const auto*) { return healthy(); }}},
+      {"GET", "/readyz", {Guard::kNone, ready}},
+  };
+}
 
 void FrontendService::on_start() {
   parts_.start();
-  log::info("listening", {{"url", "http://" + settings_.frontend.listen.to_string()}});
+  log::info("listening", {{"url", "http://" + settings_->frontend.listen.to_string()}});
 }
 
-http::Response FrontendService::route(const http::Request& request) {
-  if (request.method != "GET" && request.method != "HEAD") {
-    http::Response response =
-        request.method == "OPTIONS" ? http::Response{.status = 204} : http::problem(405, "use GET");
-    response.headers.emplace_back("Allow", "GET, HEAD, OPTIONS");
-    return response;
-  }
-  const std::string& path = request.path;
-  if (path == "/v1/search" || path == "/v1/search/stream") return answer_search(request);
-  if (path == "/v1/retailers") {
-    return access_.refusal(request, false, request.arrival)
-        .value_or(http::Response{.body = retailers_json(*brokers_.retailer_directory())});
-  }
-  if (path == "/readyz" && brokers_.retailer_directory()->brokers_up() == 0)
-    return unavailable("no broker can be reached");
-  if (path == "/healthz" || path == "/readyz") return {.body = R"({"status":"ok"})"};
-  if (path == "/metrics") return http::metrics_response(metrics());
-  return serve_site(settings_.frontend, path);
-}
-
-http::Response FrontendService::answer_search(const http::Request& request) {
-  auto refusal = access_.refusal(request, true, Clock::now());
+http::Response FrontendService::answer(http::Request& request, const http::Server::ReadBody& read_body) {
+  Router::Found found = router_.find(request.method, request.path);
+  request.path_parameters = std::move(found.path_parameters);
   http::Response response =
-      refusal ? std::move(*refusal) : searches_.answer(request, request.path.ends_with("/stream"));
-  if (http::find_header(response.headers, "X-Request-Id").empty()) {
+      found.route == nullptr ? serve_unrouted(request, found.allowed) : serve(*found.route, request, read_body);
+  const bool is_search = found.route != nullptr && found.route->action.guard == Guard::kSearch;
+  if (is_search && http::find_header(response.headers, "X-Request-Id").empty()) {
     stats_.on_refused(response.status);
-    response.headers.emplace_back("X-Request-Id", brokers_.next_search_id());
+    response.headers.emplace_back("X-Request-Id", engine_.next_search_id());
   }
+  if (request.path.starts_with("/v1/")) response.headers.emplace_back("Cache-Control", "no-store");
+  access_.add_cors_headers(request, response);
+  return response;
+}
+
+http::Response FrontendService::serve(const Router::Route& route, const http::Request& request,
+                                      const http::Server::ReadBody& read_body) {
+  const Guard guard = route.action.guard;
+  if (guard >= Guard::kHost) {
+    if (auto host = access_.check_host(request); !host) return std::move(host.error());
+  }
+  auto caller = guard >= Guard::kKey ? access_.identify(request) : nullptr;
+  if (!caller) return std::move(caller.error());
+  if (guard == Guard::kSearch) {
+    if (auto turn = access_.count_search(*caller, Clock::now()); !turn) return std::move(turn.error());
+  }
+  if (route.body_bytes_max > 0) {
+    if (auto body = read_body(route.body_bytes_max); !body) return std::move(body.error());
+  }
+  return route.action.serve(request, *caller);
+}
+
+// Any path without a route may be a file of the site.
+http::Response FrontendService::serve_unrouted(const http::Request& request, const std::string& allowed) const {
+  if (auto host = access_.check_host(request); !host) return std::move(host.error());
+  if (allowed.empty() && is_one_of(request.method, {"GET", "HEAD"}))
+    return serve_site(settings_->frontend, request.path);
+  const std::string methods = allowed.empty() ? "GET, HEAD, OPTIONS" : allowed;
+  http::Response response = request.method == "OPTIONS" ? http::Response{.status = 204}
+                                                        : http::problem(405, "the methods here are " + methods);
+  response.headers.emplace_back("Allow", methods);
   return response;
 }
 
@@ -61,9 +99,8 @@ std::string FrontendService::metrics() {
   MetricsPage page;
   page.gauge({"open_searches", "Searches waiting for replies."}, searches_.open_count());
   page.thread_pool(server_.pool_stats());
-  stats_.write_metrics(page, *brokers_.retailer_directory());
-  brokers_.write_metrics(page);
-  rates_.write_metrics(page);
+  stats_.write_metrics(page, *engine_.retailer_directory());
+  engine_.write_metrics(page);
   return page.render();
 }
 

@@ -1,33 +1,54 @@
 #pragma once
 
+#include "common/infra/http/router.h"
 #include "common/infra/http/server.h"
 #include "services/frontend/access.h"
-#include "services/frontend/searches.h"
+#include "services/frontend/search_routes.h"
 
 namespace pb::frontend {
 
-// The HTTP routes, and the parts behind them. The settings and lexicon must outlive it.
+// The table of HTTP routes, and the parts behind them. The process's main thread starts and stops it, and the server's
+// threads run the routes. The lexicon must outlive it.
 class FrontendService final : public Lifecycle {
  public:
-  FrontendService(const config::Config& settings, const matching::Lexicon& lexicon,
-                  std::optional<wire::ClientKeys> keys);
+  FrontendService(config::Snapshot settings, const matching::Lexicon& lexicon, std::optional<wire::ClientKeys> keys);
   ~FrontendService() override { stop(); }
 
- private:
-  void on_start() override;
-  void on_stop() override { parts_.stop(); }
-  http::Response route(const http::Request& request);
-  http::Response answer_search(const http::Request& request);
   std::string metrics();
 
-  const config::Config& settings_;
-  search::BrokerClient brokers_;
-  search::RateSource rates_;
+ private:
+  enum class Guard : std::uint8_t {
+    // For health checks, which come under any name.
+    kNone,
+    kHost,
+    // The host's name where there are no keys, and else a key.
+    kKey,
+    // As kKey, and it counts against the key's rate limit.
+    kSearch,
+  };
+  struct Action {
+    Guard guard = Guard::kKey;
+    // The caller's key is null where the route needs none.
+    std::function<http::Response(const http::Request&, const config::ApiKey* caller)> serve;
+  };
+  using Router = http::Router<Action>;
+
+  void on_start() override;
+  void on_stop() override { parts_.stop(); }
+  std::vector<Router::Route> routes();
+  http::Response answer(http::Request& request, const http::Server::ReadBody& read_body);
+  http::Response serve(const Router::Route& route, const http::Request& request,
+                       const http::Server::ReadBody& read_body);
+  http::Response serve_unrouted(const http::Request& request, const std::string& allowed) const;
+
+  const config::Snapshot settings_;
+  search::SearchEngine engine_;
   Access access_;
   SearchStats stats_;
-  Searches searches_;
+  SearchRoutes searches_;
+  const Router router_;
   http::Server server_;
-  LifecycleGroup parts_{&brokers_, &rates_, &server_};
+  LifecycleGroup parts_{&engine_, &server_};
 };
 
 }  // namespace pb::frontend

@@ -4,32 +4,32 @@
 
 namespace pb::frontend {
 
-void SearchStats::on_finished(const search::Gather& gather, TimePoint now) {
-  const std::lock_guard lock(mutex_);
-  ++(gather.complete() ? complete_ : partial_);
-  missed_deadlines_ += now > gather.deadline() ? 1U : 0U;
-  malformed_bodies_ += gather.malformed();
-  latency_.add(now - gather.arrival());
-  for (std::size_t i = 0; i < gather.reports().size(); ++i) {
-    const search::Gather::Report& report = gather.reports()[i];
-    Retailer& retailer = retailers_[gather.request().retailers[i]];
+void SearchStats::on_finished(const search::SearchResult& result, TimePoint now) {
+  const MutexLock lock(mutex_);
+  ++(result.complete() ? complete_ : partial_);
+  missed_deadlines_ += now > result.deadline() ? 1U : 0U;
+  malformed_bodies_ += result.malformed;
+  latency_.add(now - result.arrival);
+  for (std::size_t i = 0; i < result.reports.size(); ++i) {
+    const search::RetailerReport& report = result.reports[i];
+    Retailer& retailer = retailers_[result.options.retailers()[i]];
     ++retailer.outcomes.at(static_cast<std::size_t>(report.status));
     retailer.latency.add(report.elapsed);
   }
 }
 
 void SearchStats::on_abandoned() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   ++abandoned_;
 }
 
 void SearchStats::on_refused(int http_status) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   ++refused_[http_status];
 }
 
-void SearchStats::write_metrics(MetricsPage& page, const search::RetailerDirectory& retailer_directory) {
-  const std::lock_guard lock(mutex_);
+void SearchStats::write_metrics(MetricsPage& page, const search::RetailerDirectory& directory) {
+  const MutexLock lock(mutex_);
   constexpr MetricsPage::Name kSearches = {"searches_total", "Searches that were started."};
   page.counter(kSearches, complete_, {{"result", "complete"}});
   page.counter(kSearches, partial_, {{"result", "partial"}});
@@ -40,8 +40,8 @@ void SearchStats::write_metrics(MetricsPage& page, const search::RetailerDirecto
   for (const auto& [status, count] : refused_) {
     page.counter({"refused_searches_total", "Searches refused, by HTTP status."}, count, {{"code", cat(status)}});
   }
-  std::erase_if(retailers_, [&](const auto& named) { return retailer_directory.find(named.first) == nullptr; });
-  for (const auto& [name, listed] : retailer_directory.retailers()) {
+  std::erase_if(retailers_, [&](const auto& named) { return directory.find(named.first) == nullptr; });
+  for (const auto& [name, listed] : directory.retailers()) {
     const Retailer& retailer = retailers_[name];
     const MetricsPage::Labels labels = {{"retailer", name}};
     page.gauge({"retailer_workers", "Workers at the retailer's home broker."},

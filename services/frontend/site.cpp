@@ -82,8 +82,9 @@ std::optional<http::Response> from_page(const config::Frontend& settings, const 
 
 }  // namespace
 
+http::Response api_description() { return file_response("openapi.yaml", std::string(api_files().front().content)); }
+
 http::Response serve_site(const config::Frontend& settings, const std::string& path) {
-  if (path == "/openapi.yaml") return file_response(path, std::string(api_files().front().content));
   if (path.starts_with('/')) {
     auto response = settings.web_root.empty() ? from_page(settings, path) : from_web_root(settings.web_root, path);
     if (response) return std::move(*response);

@@ -5,7 +5,9 @@
 
 namespace pb::frontend {
 
-// The file at `path` of the built-in page or of the user's `web_root`, the API's description, or a 404.
+// The file at `path` of the built-in page or of the user's `web_root`, or a 404.
 http::Response serve_site(const config::Frontend& settings, const std::string& path);
+
+http::Response api_description();
 
 }  // namespace pb::frontend

@@ -10,7 +10,7 @@ import { gate, times, until } from "../support/wait.js";
 const files = { "a.csv": "id,title,price,availability\nk1,Pike Kettle,24.90,in stock\n" };
 
 test("a feed and an API meet in one result", async (t) => {
-  const shop = await startShop(t, (call) => echoAt(call, "19.99"));
+  const shop = await startShop(t, (call) => echoAt(call, "29.99"));
   const system = await deploy(t, { files, retailers: { a: feed("a.csv"), b: shop.retailer({ shipping: "6" }) } });
   const response = await system.get("/v1/search", { q: "pike kettle" });
   const result = await response.json();
@@ -20,7 +20,7 @@ test("a feed and an API meet in one result", async (t) => {
     result.offers.map((offer) => [offer.retailer, offer.total.amount]),
     [
       ["a", "24.90"],
-      ["b", "25.99"],
+      ["b", "35.99"],
     ],
   );
   assert.deepEqual(result.best, result.offers[0]);

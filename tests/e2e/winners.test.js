@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deploy, feed } from "../support/deployment.js";
 
-const RATES =
-  "<Envelope><Cube><Cube time='2026-01-05'><Cube currency='USD' rate='1.2'/><Cube currency='JPY' rate='150'/></Cube></Cube></Envelope>";
+const TODAY = new Date().toISOString().slice(0, 10);
+const RATES = `<Envelope><Cube><Cube time='${TODAY}'><Cube currency='USD' rate='1.2'/><Cube currency='JPY' rate='150'/></Cube></Cube></Envelope>`;
 const RADIO = "Lark Q5 Radio";
 /** One radio, with more columns. */
 const radio = (price, more = {}) =>

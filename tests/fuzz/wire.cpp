@@ -1,6 +1,7 @@
 #include "common/infra/json/json.h"
 #include "proto/codec.h"
 #include "services/frontend/result_writer.h"
+#include "services/lib/search/gather.h"
 #include "tests/fuzz/fuzz.h"
 
 // The input is taken for a header, and for a body that goes all the way into an answer.
@@ -15,10 +16,15 @@ void pb::fuzz(std::string_view input) {
   const auto rates = std::make_shared<Rates>();
   rates->set(kUsDollar, Decimal(110'345).shifted(5), std::nullopt);
   for (const char* q : {"lark q5", "Lark QT-900 wireless headphones 2 TB black LKQT900BK"}) {
-    const ranking::BuyerOptions buyer{.quantity = 999'999'999, .currency = kUsDollar, .country = "DE"};
-    search::Gather gather("id", {.query = {q}, .buyer = buyer, .retailers = {"a", "b"}}, {}, *lexicon, rates);
+    const search::Parameters::Pairs pairs = {
+        {"q", q},          {"quantity", "999999999"}, {"currency", "USD"},
+        {"country", "DE"}, {"sort", "measure_price"}, {"prices", q[0] == 'l' ? "net" : "gross"}};
+    search::Parameters given(pairs, search::SearchOptions::kParameterNames);
+    const search::RetailerDirectory directory(1, {{.name = "a"}, {.name = "b"}});
+    search::Gather gather("id", *search::SearchOptions::read(given, {}, directory, {}), {}, *lexicon);
     for (std::size_t retailer = 0; retailer < 2; ++retailer) gather.record(retailer, {.body = body}, {});
-    require(static_cast<bool>(json::parse(frontend::result_json(gather))));
-    require(!frontend::result_csv(gather).empty());
+    const search::SearchResult result = gather.result(rates);
+    require(static_cast<bool>(json::parse(frontend::result_json(result, {}))));
+    require(!frontend::result_csv(result, {}).empty());
   }
 }

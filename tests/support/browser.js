@@ -5,6 +5,7 @@ import { chromium } from "playwright-core";
 export const launchBrowser = () =>
   chromium.launch({
     executablePath:
-      process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser"], { encoding: "utf8" }).trim(),
+      process.env.CHROMIUM ??
+      execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser"], { encoding: "utf8" }).trim(),
     args: ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
   });

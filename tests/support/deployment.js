@@ -22,16 +22,17 @@ export const feed = (source, settings) => ({ kind: "feed", source, currency: "EU
 export const statuses = (result) => Object.fromEntries(result.retailers.map(({ name, status }) => [name, status]));
 
 /** The sum of the samples whose name and labels start with `prefix`. */
-export async function metric(url, prefix) {
-  const lines = (await (await fetch(`${url}/metrics`)).text())
+export async function metric(url, prefix, key) {
+  const headers = key ? { Authorization: `Bearer ${key}` } : {};
+  const lines = (await (await fetch(`${url}/metrics`, { headers })).text())
     .split("\n")
     .filter((line) => line.startsWith(`pricebuster_${prefix}`));
   assert.notEqual(lines.length, 0, `no metric ${prefix}`);
   return lines.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
 }
 
-/** A client of the front end at `url`. */
-export function client(url) {
+/** A client of the front end at `url`. It sends `key` only for metrics. */
+export function client(url, key) {
   const get = (path, parameters = {}, options = {}) =>
     fetch(`${url}${path}?${new URLSearchParams(parameters)}`, options);
   const retailers = async () =>
@@ -40,7 +41,7 @@ export function client(url) {
     url,
     get,
     retailers,
-    metric: (prefix) => metric(url, prefix),
+    metric: (prefix) => metric(url, prefix, key),
     async search(parameters) {
       const response = await get("/v1/search", parameters);
       const text = await response.text();
@@ -64,7 +65,7 @@ export async function configure(t, { files, brokers = 1, ...settings }) {
   };
   const config = join(folder, "pricebuster.toml");
   writeFiles(folder, { "pricebuster.toml": toToml(sections) });
-  const api = client(`http://${listen}`);
+  const api = client(`http://${listen}`, Object.values(settings.frontend?.api_keys ?? {})[0]?.key);
   const launch = (command, ...flags) => start(t, PRICEBUSTER, [command, "--config", config, ...flags]);
   return {
     ...api,

@@ -10,7 +10,7 @@ std::vector<Judgement> judge_reply(const Matcher& matcher, const RetailerReply& 
   for (const Offer& offer : reply.offers) {
     const Title title = matcher.read(offer);
     matches.push_back(matcher.judge(offer, title, reply.found_by_gtin));
-    const std::int64_t pack_size = offer.pack_size.value_or(title.pack.value_or(1));
+    const std::int64_t pack_size = pack_size_of(offer, title);
     judgements.push_back(
         {{}, {offer, title}, condition_of(offer, title), pack_size, matcher.query().pack == pack_size});
   }

@@ -20,6 +20,11 @@ struct Judgement {
   bool pack_is_asked_for = false;
 };
 
+// As the offer states it, else as its title does.
+inline std::int64_t pack_size_of(const Offer& offer, const Title& title) {
+  return offer.pack_size.value_or(title.pack.value_or(1));
+}
+
 // Judges one retailer's offers, each beside the others. The result is in the order of the offers.
 std::vector<Judgement> judge_reply(const Matcher& matcher, const RetailerReply& reply);
 

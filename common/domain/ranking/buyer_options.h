@@ -12,16 +12,24 @@ namespace pb::ranking {
 // What the buyer wants, apart from the product.
 struct BuyerOptions {
   std::int64_t quantity = 1;
-  // Nothing means the one that all offers share, else USD.
+  // Nothing lets the offers decide.
   std::optional<Currency> currency;
-  // Empty for any.
+  // Empty lets the retailers decide.
   std::string country;
   // Nothing for any.
   std::optional<Condition> condition = Condition::kNew;
   std::vector<Caveat> exclude_caveats;
-  std::size_t limit = 20;
   // When sales must run, and what rates are old against.
   UtcTime time;
+  // Totals leave out tax.
+  bool net_prices = false;
+  // In the result's currency.
+  std::optional<Decimal> min_total;
+  std::optional<Decimal> max_total;
+  // Only the very product that the query describes is wanted, and none that merely has its words.
+  bool exact = false;
+  // The currency of a result that has no offers.
+  Currency fallback_currency = kUsDollar;
 };
 
 // Why an offer cannot win. Those nearest to winning come first.

@@ -1,134 +1,148 @@
 #include "common/domain/ranking/rank.h"
 
-#include <stdexcept>
-
-#include "common/domain/ranking/suspicion.h"
+#include "common/domain/measure/contents.h"
+#include "common/domain/ranking/assumptions.h"
+#include "common/domain/ranking/grouping.h"
+#include "common/domain/ranking/result_basis.h"
+#include "common/domain/ranking/rival_prices.h"
+#include "common/domain/ranking/sorting.h"
 #include "common/infra/base/text.h"
 
 namespace pb::ranking {
 namespace {
 
-constexpr auto kRateAgeMax = std::chrono::days(7);
-
-Currency currency_of(std::span<const std::vector<Appraisal>> replies, const BuyerOptions& buyer) {
-  if (buyer.currency) return *buyer.currency;
-  std::optional<Currency> shared;
-  for (const auto& reply : replies) {
-    for (const Appraisal& appraisal : reply) {
-      if (shared && *shared != appraisal.offer.currency) return kUsDollar;
-      shared = appraisal.offer.currency;
+std::vector<Entry> entries_of(const JudgedReplies& replies, const Filter& filter, const matching::Matcher& matcher) {
+  std::vector<const matching::Judgement*> judgements;
+  for (const auto& judged : replies) {
+    for (const matching::Judgement& judgement : judged->judgements) judgements.push_back(&judgement);
+  }
+  std::vector<matching::Match> matches =
+      filter.whole_category
+          ? std::vector(judgements.size(), matching::Match{matching::Verdict::kTitle, "it is in the category"})
+          : matching::settle_matches(matcher, judgements);
+  std::vector<Entry> entries;
+  entries.reserve(judgements.size());
+  for (const auto& judged : replies) {
+    for (std::size_t i = 0; i < judged->judgements.size(); ++i) {
+      const std::optional<Measure>& measure = judged->measures[i];
+      Entry& entry = entries.emplace_back();
+      entry.source = judged.get();
+      entry.offer = &judged->reply.offers[i];
+      entry.judgement = &judged->judgements[i];
+      entry.measure = measure ? &*measure : nullptr;
+      std::swap(entry.match, matches[entries.size() - 1]);
     }
   }
-  return shared.value_or(kUsDollar);
+  return entries;
 }
 
-Entry convert(const Appraisal& appraisal, const matching::Match& match, Currency currency, const BuyerOptions& buyer,
-              const Rates& rates) {
-  Entry entry{.appraisal = &appraisal, .match = match, .reason = appraisal.reason};
-  if (match.verdict == matching::Verdict::kDifferent) entry.reason = Reason::kDifferentProduct;
-  if (match.verdict == matching::Verdict::kAccessory) entry.reason = Reason::kAccessory;
-  if (match.verdict == matching::Verdict::kUncertain) entry.reason = Reason::kUncertainMatch;
-  const auto set_aside = [&](Reason reason) { entry.reason = entry.reason.value_or(reason); };
-  if (appraisal.offer.currency != currency) {
-    entry.conversion = rates.conversion(appraisal.offer.currency, currency);
-    if (!entry.conversion) {
-      set_aside(Reason::kNoExchangeRate);
-      return entry;
-    }
-    const auto& date = entry.conversion->date;
-    entry.stale_rate = date && std::chrono::floor<std::chrono::days>(buyer.time) - *date > kRateAgeMax;
+// A product's handle describes one of its offers, and finds the others by the rule that grouped them.
+void keep_exact_product(std::span<Entry> entries, const Query& query, const matching::Matcher& matcher) {
+  const Offer described{.title = query.q, .brand = query.brand, .gtin = query.gtin, .mpn = query.mpn};
+  const matching::Fingerprint wanted(described, matcher.read(described));
+  const std::optional<Measure> contents = query.filter.contents ? query.filter.contents : measure_of(described);
+  for (Entry& entry : entries) {
+    const bool is_same =
+        same_product(wanted, contents ? &*contents : nullptr, entry.judgement->fingerprint, entry.measure);
+    if (is_same && !entry.match.is_same_product()) entry.match = {matching::Verdict::kTitle, "the same product"};
+    if (!is_same && entry.match.is_same_product())
+      entry.match = {matching::Verdict::kUncertain, "it is not described as the very same product"};
   }
-  try {
-    if (appraisal.cost) {
-      const Decimal sum = appraisal.cost->sum();
-      entry.total = entry.conversion ? entry.conversion->apply(sum, currency.digits()) : sum.rounded(currency.digits());
-    }
-  } catch (const std::overflow_error&) {
-    set_aside(Reason::kSuspectPrice);
-  }
-  for (const Caveat caveat : buyer.exclude_caveats) {
-    if (has(entry.caveats(), caveat)) set_aside(Reason::kCaveat);
-  }
-  return entry;
 }
 
-bool comes_before(const Entry* a, const Entry* b) {
-  if (a->reason != b->reason) return a->reason < b->reason;
-  const Appraisal& x = *a->appraisal;
-  const Appraisal& y = *b->appraisal;
-  if (a->reason == Reason::kDifferentProduct && x.match.score != y.match.score) return x.match.score > y.match.score;
-  if (a->total != b->total) return a->total && (!b->total || *a->total < *b->total);
-  const std::size_t x_caveats = x.caveats.size() + (a->stale_rate ? 1 : 0);
-  const std::size_t y_caveats = y.caveats.size() + (b->stale_rate ? 1 : 0);
-  return std::tie(x_caveats, x.retailer, x.offer.id, x.offer.title) <
-         std::tie(y_caveats, y.retailer, y.offer.id, y.offer.title);
+std::unique_ptr<Offer> at_a_thousandth(const Offer& guessed) {
+  auto offer = std::make_unique<Offer>(guessed);
+  const auto correct = [](Decimal& amount) { amount = amount >= Decimal(1000) ? amount.shifted(3) : amount; };
+  if (offer->price) correct(*offer->price);
+  if (offer->sale) correct(offer->sale->price);
+  for (PriceBreak& step : offer->breaks) correct(step.price);
+  return offer;
 }
 
-// An offer joins the first group all of whose members it agrees with, so a vague title cannot link two products.
-void number_products(Ranking& ranking) {
-  std::vector<std::vector<const Appraisal*>> groups;
-  for (auto* list : {&ranking.offers, &ranking.others}) {
-    for (Entry& entry : *list) {
-      const Appraisal& appraisal = *entry.appraisal;
-      const auto agrees = [&](const Appraisal* member) {
-        return member->match.is_same_product() == appraisal.match.is_same_product() &&
-               member->fingerprint.same_product(appraisal.fingerprint);
-      };
-      auto group =
-          std::ranges::find_if(groups, [&](const auto& members) { return std::ranges::all_of(members, agrees); });
-      if (group == groups.end()) group = groups.emplace(groups.end());
-      group->push_back(&appraisal);
-      entry.product = static_cast<std::size_t>(group - groups.begin()) + 1;
+// Takes one search's entries through the steps of docs/ranking.md.
+class Ranker {
+ public:
+  Ranker(Ranking& ranking, const BuyerOptions& buyer)
+      : ranking_(ranking), entries_(ranking.storage->entries), buyer_(buyer) {}
+
+  void cost() {
+    CostBasis& basis = ranking_.basis;
+    basis = {buyer_.country, false, buyer_.net_prices, buyer_.time, ranking_.storage->rates.get()};
+    if (basis.country.empty()) {
+      basis.country = commonest_country(entries_);
+      basis.country_guessed = !basis.country.empty();
+    }
+    for (Entry& entry : entries_) cost_entry(entry, buyer_, basis);
+    const CurrencyChoice choice = choose_currency(entries_, buyer_, *basis.rates);
+    ranking_.currency = choice.currency;
+    currencies_tie_ = choice.is_tied;
+    for (Entry& entry : entries_) convert_entry(entry, choice.currency, basis);
+  }
+
+  void check_against_rivals(bool one_product) {
+    const RivalPrices rivals(entries_, one_product);
+    for (Entry& entry : entries_) {
+      if (!entry.total || !entry.match.is_same_product()) continue;
+      if (entry.offer->price_guessed && rivals.favour_a_thousandth(entry)) {
+        entry.offer = ranking_.storage->corrected.emplace_back(at_a_thousandth(*entry.offer)).get();
+        cost_entry(entry, buyer_, ranking_.basis);
+        convert_entry(entry, ranking_.currency, ranking_.basis);
+      }
+      if (std::ranges::any_of(buyer_.exclude_caveats, [&](Caveat caveat) { return entry.has(caveat); }))
+        entry.set_aside(Reason::kCaveat);
+      if (!entry.reason && rivals.is_suspect(entry)) entry.reason = Reason::kSuspectPrice;
     }
   }
-}
+
+  void sort(const Filter& filter) {
+    const bool any_current = std::ranges::any_of(
+        entries_, [&](const Entry& entry) { return !entry.reason && !entry.is_old && is_in_range(entry); });
+    std::vector<Entry*> offers;
+    std::vector<Entry*> others;
+    for (Entry& entry : entries_) {
+      if (!is_in_range(entry)) continue;
+      if (entry.reason == Reason::kNoExchangeRate) note_unconverted(entry);
+      if (currencies_tie_) entry.set_aside(Reason::kNoExchangeRate);
+      if (entry.is_old && any_current) entry.set_aside(Reason::kOutdated);
+      (entry.reason ? others : offers).push_back(&entry);
+    }
+    sort_ranking(ranking_, std::move(offers), std::move(others), filter);
+  }
+
+ private:
+  bool is_in_range(const Entry& entry) const {
+    return !entry.total || (*entry.total >= buyer_.min_total.value_or(*entry.total) &&
+                            *entry.total <= buyer_.max_total.value_or(*entry.total));
+  }
+
+  void note_unconverted(const Entry& entry) {
+    if (!has(ranking_.unconverted, entry.offer->currency)) ranking_.unconverted.push_back(entry.offer->currency);
+  }
+
+  Ranking& ranking_;
+  std::span<Entry> entries_;
+  const BuyerOptions& buyer_;
+  bool currencies_tie_ = false;
+};
 
 }  // namespace
 
-std::vector<Caveat> Entry::caveats() const {
-  std::vector<Caveat> all = appraisal->caveats;
-  if (stale_rate) all.push_back(Caveat::kStaleRate);
-  return all;
-}
+Ranking rank(JudgedReplies replies, const Query& query, const matching::Matcher& matcher, const BuyerOptions& buyer,
+             std::shared_ptr<const Rates> rates) {
+  std::ranges::sort(replies, {}, [](const auto& judged) { return std::string_view(judged->retailer); });
+  Ranking ranking{.storage =
+                      std::make_unique<Ranking::Storage>(Ranking::Storage{std::move(replies), std::move(rates)})};
+  std::vector<Entry>& entries = ranking.storage->entries;
+  entries = entries_of(ranking.storage->replies, query.filter, matcher);
+  if (buyer.exact) keep_exact_product(entries, query, matcher);
+  const bool one_product = buyer.exact || (matcher.is_specific() && !query.filter.whole_category);
+  group_products(entries, buyer.exact || !matcher.gtin().empty());
 
-Ranking rank(std::span<const std::vector<Appraisal>> replies, const BuyerOptions& buyer, const Rates& rates,
-             const matching::Matcher& matcher) {
-  Ranking ranking{.currency = currency_of(replies, buyer)};
-  std::size_t count = 0;
-  for (const auto& reply : replies) count += reply.size();
-  std::vector<Entry> entries;
-  entries.reserve(count);
-  std::vector<const matching::Judgement*> judgements;
-  for (const auto& reply : replies) {
-    for (const Appraisal& appraisal : reply) judgements.push_back(&appraisal);
-  }
-  const std::vector<matching::Match> matches = matching::settle_matches(matcher, judgements);
-  for (const auto& reply : replies) {
-    for (const Appraisal& appraisal : reply)
-      entries.push_back(convert(appraisal, matches[entries.size()], ranking.currency, buyer, rates));
-  }
-  std::vector<Entry*> candidates;
-  std::vector<Entry*> others;
-  for (Entry& entry : entries) (entry.reason ? others : candidates).push_back(&entry);
-
-  std::ranges::sort(candidates, comes_before);
-  const Suspicion suspicion(entries, matcher.is_specific());
-  ranking.offers.reserve(std::min(buyer.limit, candidates.size()));
-  for (Entry* entry : candidates) {
-    if (ranking.offers.size() == buyer.limit) break;
-    if (suspicion.falls_on(*entry)) {
-      entry->reason = Reason::kSuspectPrice;
-      others.push_back(entry);
-    } else {
-      ranking.offers.push_back(*entry);
-    }
-  }
-  ranking.other_count = others.size();
-  ranking.offer_count = count - others.size();
-  const auto shown = others.begin() + static_cast<std::ptrdiff_t>(std::min(buyer.limit, others.size()));
-  std::ranges::partial_sort(others, shown, comes_before);
-  std::transform(others.begin(), shown, std::back_inserter(ranking.others), [](const Entry* entry) { return *entry; });
-  number_products(ranking);
+  Ranker ranker(ranking, buyer);
+  ranker.cost();
+  ranker.check_against_rivals(one_product);
+  add_assumptions(entries, ranking.currency, ranking.basis, one_product);
+  ranker.sort(query.filter);
   return ranking;
 }
 

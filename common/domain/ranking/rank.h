@@ -1,39 +1,37 @@
 #pragma once
 
-#include <span>
-
-#include "common/domain/ranking/appraisal.h"
+#include "common/domain/ranking/entry.h"
 
 namespace pb::ranking {
 
-// An appraisal in the search's currency, seen beside the other retailers' offers.
-struct Entry {
-  const Appraisal* appraisal = nullptr;
-  matching::Match match;
-  // Only where the currencies differ.
-  std::optional<Conversion> conversion;
-  std::optional<Decimal> total;
-  bool stale_rate = false;
-  std::optional<Reason> reason;
-  // Counts from 1.
-  std::size_t product = 0;
-
-  std::vector<Caveat> caveats() const;
-};
-
-// Points into the appraisals that it was made from.
+// Every offer of one search, in order and uncut. It owns all that its entries point to, so it can be moved but not
+// copied.
 struct Ranking {
   Currency currency = kUsDollar;
+  CostBasis basis;
+  // The unit that `sort=measure_price` compares: the one asked for, else the commonest of `offers`.
+  std::optional<MeasureUnit> measure;
   // The winner first.
-  std::vector<Entry> offers;
-  std::vector<Entry> others;
-  // Before `limit`.
-  std::size_t offer_count = 0;
-  std::size_t other_count = 0;
+  std::vector<const Entry*> offers;
+  // Those nearest to winning first.
+  std::vector<const Entry*> others;
+  // How many products `offers` has. They have the numbers from 1 up to this.
+  std::size_t product_count = 0;
+  // The currencies of the offers that might have won if they could be converted.
+  std::vector<Currency> unconverted;
+
+  struct Storage {
+    JudgedReplies replies;
+    std::shared_ptr<const Rates> rates;
+    std::vector<Entry> entries;
+    // Offers whose guessed prices were read again.
+    std::vector<std::unique_ptr<Offer>> corrected;
+  };
+  std::unique_ptr<Storage> storage;
 };
 
-// The order of `replies`, and of the offers on each, does not matter.
-Ranking rank(std::span<const std::vector<Appraisal>> replies, const BuyerOptions& buyer, const Rates& rates,
-             const matching::Matcher& matcher);
+// Takes near-linear time. The order of the replies, and of the offers in each, does not matter.
+Ranking rank(JudgedReplies replies, const Query& query, const matching::Matcher& matcher, const BuyerOptions& buyer,
+             std::shared_ptr<const Rates> rates);
 
 }  // namespace pb::ranking

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "common/infra/base/result.h"
 #include "common/infra/http/address.h"
 #include "common/infra/http/message.h"
 #include "common/infra/runtime/lifecycle.h"
@@ -13,12 +14,17 @@ namespace pb::http {
 // Serves each connection on a thread of its own pool. Stopping refuses new connections and finishes open requests.
 class Server final : public Lifecycle {
  public:
-  using Handler = std::function<Response(const Request&)>;
+  // Reads the request's body into it, or gives the refusal to send: 413 past `bytes_max`, 408 if it does not arrive.
+  using ReadBody = std::function<Result<void, Response>(std::size_t bytes_max)>;
+  // A handler that wants the body asks for it, so that nothing is read for a caller who is refused.
+  using Handler = std::function<Response(Request&, const ReadBody&)>;
 
   struct Options {
     HostPort listen;
     ThreadPool::Options threads{.min_threads = 1, .max_threads = 32, .queue_length = 64};
-    // A request that takes longer is reported. It cannot be cancelled: cpp-httplib hides its socket.
+    // For a request's line and headers to arrive, and again for its body.
+    Millis read_time = 10s;
+    // A handler that takes longer is reported.
     Millis overtime = 1min;
   };
 

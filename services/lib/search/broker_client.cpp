@@ -17,18 +17,18 @@ RetailerDirectory retailer_directory_of(const config::Config& settings) {
 
 }  // namespace
 
-BrokerClient::BrokerClient(const config::Config& settings, std::optional<wire::ClientKeys> keys)
-    : settings_(settings),
+BrokerClient::BrokerClient(config::Snapshot settings, std::optional<wire::ClientKeys> keys)
+    : settings_(std::move(settings)),
       keys_(std::move(keys)),
       id_prefix_(unique_id().substr(0, 12) + '-'),
-      router_(retailer_directory_of(settings), id_prefix_),
-      retailer_directory_(std::make_shared<RetailerDirectory>(router_.retailer_directory())) {}
+      router_(retailer_directory_of(*settings_), id_prefix_),
+      directory_(std::make_shared<RetailerDirectory>(router_.retailer_directory())) {}
 
 void BrokerClient::on_start() {
-  for (const std::string& endpoint : settings_.broker.endpoints) {
+  for (const std::string& endpoint : settings_->broker.endpoints) {
     const std::size_t broker = links_.size();
     links_.push_back(std::make_unique<wire::BrokerLink>(
-        context_, loop_, wire::BrokerLink::Options{endpoint, keys_, settings_.frontend.response_sockets},
+        context_, loop_, wire::BrokerLink::Options{endpoint, keys_, settings_->frontend.response_sockets},
         wire::BrokerLink::Callbacks{
             .heartbeat = [] { return wire::Subscribe{}; },
             .received = [this, broker](wire::Message message) { on_message(broker, std::move(message)); },
@@ -71,8 +71,8 @@ void BrokerClient::on_directory(std::size_t broker, std::optional<wire::Director
   router_.on_directory(broker, std::move(directory), Clock::now());
   flush();
   auto copy = std::make_shared<const RetailerDirectory>(router_.retailer_directory());
-  const std::lock_guard lock(retailer_directory_mutex_);
-  retailer_directory_.swap(copy);
+  const MutexLock lock(mutex_);
+  directory_.swap(copy);
 }
 
 // A request that no socket takes makes its link report a loss, and is then sent again.
@@ -83,8 +83,8 @@ void BrokerClient::flush() {
 }
 
 std::shared_ptr<const RetailerDirectory> BrokerClient::retailer_directory() const {
-  const std::lock_guard lock(retailer_directory_mutex_);
-  return retailer_directory_;
+  const MutexLock lock(mutex_);
+  return directory_;
 }
 
 void BrokerClient::write_metrics(MetricsPage& page) {

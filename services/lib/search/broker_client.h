@@ -3,16 +3,18 @@
 #include <atomic>
 
 #include "common/config/config.h"
+#include "common/infra/base/mutex.h"
 #include "common/infra/runtime/metrics.h"
 #include "proto/transport/broker_link.h"
 #include "services/lib/search/request_router.h"
 
 namespace pb::search {
 
-// Runs a RequestRouter on sockets to every broker, on a thread of its own. All of it is thread-safe.
+// Runs a RequestRouter on sockets to every broker, on a thread of its own. The engine owns it, and any thread may call
+// it.
 class BrokerClient final : public Lifecycle {
  public:
-  BrokerClient(const config::Config& settings, std::optional<wire::ClientKeys> keys);
+  BrokerClient(config::Snapshot settings, std::optional<wire::ClientKeys> keys);
   ~BrokerClient() override { stop(); }
 
   std::string next_search_id();
@@ -29,7 +31,7 @@ class BrokerClient final : public Lifecycle {
   void on_directory(std::size_t broker, std::optional<wire::Directory> directory);
   void flush();
 
-  const config::Config& settings_;
+  const config::Snapshot settings_;
   const std::optional<wire::ClientKeys> keys_;
   const std::string id_prefix_;
   std::atomic<std::uint64_t> searches_ = 0;
@@ -40,8 +42,9 @@ class BrokerClient final : public Lifecycle {
   std::size_t next_socket_ = 0;
   std::uint64_t unsent_ = 0;
   std::uint64_t unexpected_ = 0;
-  mutable std::mutex retailer_directory_mutex_;
-  std::shared_ptr<const RetailerDirectory> retailer_directory_;
+  mutable Mutex mutex_;
+  // A copy of the router's, for other threads.
+  std::shared_ptr<const RetailerDirectory> directory_ GUARDED_BY(mutex_);
 };
 
 }  // namespace pb::search

@@ -1,6 +1,5 @@
 #include "services/lib/search/gather.h"
 
-#include "common/infra/base/text.h"
 #include "proto/reply_codec.h"
 
 namespace pb::search {
@@ -10,75 +9,171 @@ namespace {
 constexpr Duration kReserveMin = 12ms;
 constexpr Duration kReserveMax = 100ms;
 constexpr int kReserveShare = 40;
-constexpr Duration kRankingTimePerOffer = 2us;
+// A reply states its time in whole seconds, by another machine's clock.
+constexpr Duration kClockSlack = 2s;
+
+bool is_bare_barcode(const Query& query, const matching::Matcher& matcher) {
+  const auto is_of_barcode = [](char c) { return is_digit(c) || c == ' ' || c == '-' || c == 'X' || c == 'x'; };
+  return !matcher.gtin().empty() && std::ranges::all_of(query.q, is_of_barcode);
+}
+
+bool has_match(const ranking::JudgedReply& judged) {
+  return std::ranges::any_of(judged.judgements, [](const auto& each) { return each.match.is_same_product(); });
+}
 
 }  // namespace
 
-Gather::Gather(std::string id, SearchRequest request, TimePoint arrival, const matching::Lexicon& lexicon,
-               std::shared_ptr<const Rates> rates)
+Gather::Gather(std::string id, SearchOptions options, TimePoint arrival, const matching::Lexicon& lexicon,
+               Duration time_per_offer)
     : id_(std::move(id)),
-      request_(std::move(request)),
+      options_(std::move(options)),
       arrival_(arrival),
-      matcher_(lexicon, request_.query),
-      rates_(std::move(rates)),
-      reports_(request_.retailers.size()),
-      pending_(reports_.size()) {
-  if (!request_.condition_given && matcher_.query().condition) request_.buyer.condition = matcher_.query().condition;
-  replies_.reserve(reports_.size());
+      lexicon_(lexicon),
+      time_per_offer_(time_per_offer),
+      matcher_(lexicon, options_.query()),
+      learns_title_(options_.retailers().size() > 1 && is_bare_barcode(options_.query(), matcher_)),
+      retailers_(options_.retailers().size()),
+      owed_(retailers_.size()),
+      first_currency_(options_.buyer().currency) {
+  if (const auto& named = matcher_.query().condition) options_.default_condition_to(*named);
 }
 
 void Gather::record(std::size_t retailer, const wire::Outcome& outcome, TimePoint received) {
-  Report& report = reports_.at(retailer);
-  if (report.status != Status::kPending) return;
-  --pending_;
-  report = {outcome.status, outcome.detail, received - arrival_, outcome.retry_after, outcome.age};
-  if (outcome.status != Status::kOk) return;
-  auto reply = wire::decode_reply(outcome.body ? *outcome.body : std::string_view{},
-                                  request_.buyer.time - std::chrono::floor<Seconds>(outcome.age));
-  if (!reply) {
-    ++malformed_;
-    report.status = Status::kError;
-    report.detail = "its worker sent a malformed reply: " + reply.error().message;
+  RetailerState& state = retailers_.at(retailer);
+  if (!std::exchange(state.owes_outcome, false)) return;
+  --owed_;
+  RetailerReport& report = state.report;
+  report.elapsed = received - arrival_;
+  report.retry_after = outcome.retry_after;
+  Status status = outcome.status;
+  std::string detail = outcome.detail;
+  if (status == Status::kOk) {
+    auto reply = wire::decode_reply(outcome.body ? *outcome.body : std::string_view{},
+                                    options_.buyer().time - std::chrono::floor<Seconds>(outcome.age));
+    if (reply) {
+      take_reply(retailer, std::move(*reply), outcome);
+    } else {
+      ++malformed_;
+      status = Status::kError;
+      detail = "its worker sent a malformed reply: " + reply.error().message;
+    }
+  }
+  if (state.asked_again && status != Status::kOk) {
+    report.partial = true;
+    report.detail = "it has nothing under the barcode, and asking by title failed: " + detail;
     return;
   }
-  report.call_time = outcome.call_time;
-  report.offer_count = reply->offers.size();
-  report.truncated = reply->truncated;
-  report.stale = reply->stale;
-  offer_count_ += report.offer_count;
-  replies_.push_back(
-      ranking::appraise(request_.retailers[retailer], std::move(*reply), matcher_, request_.buyer, *rates_));
+  report.status = status;
+  report.detail = std::move(detail);
+}
+
+void Gather::take_reply(std::size_t retailer, RetailerReply reply, const wire::Outcome& outcome) {
+  RetailerState& state = retailers_[retailer];
+  RetailerReport& report = state.report;
+  const Duration observed_ago = options_.buyer().time - reply.observed_at;
+  report.age = observed_ago > outcome.age + kClockSlack ? to_millis(observed_ago) : outcome.age;
+  report.call_time += outcome.call_time;
+  report.offer_count = reply.offers.size();
+  report.truncated = reply.truncated;
+  report.stale = reply.stale;
+  report.partial = reply.partial;
+  offer_count_ += reply.offers.size();
+  note_currencies(reply);
+  state.reply = ranking::judge(options_.retailers()[retailer], std::move(reply),
+                               state.asked_again ? title_matcher_.value() : matcher_, options_.query().filter);
+}
+
+void Gather::note_currencies(const RetailerReply& reply) {
+  const auto note = [&](Currency currency) {
+    if (!first_currency_) first_currency_ = currency;
+    mixes_currencies_ = mixes_currencies_ || currency != first_currency_;
+  };
+  const Terms& terms = reply.terms;
+  const bool has_amounts =
+      terms.shipping || terms.free_shipping_from || terms.min_order_value || !terms.shipping_by_country.empty();
+  for (const Offer& offer : reply.offers) {
+    note(offer.currency);
+    if (has_amounts && terms.currency) note(*terms.currency);
+    for (const ShippingRate& rate : offer.shipping) {
+      if (rate.cost) note(rate.cost->currency);
+    }
+  }
+}
+
+// Of the titles under the barcode, the one of middling length is neither a stub nor stuffed with sales talk.
+void Gather::learn_title() {
+  std::vector<const Offer*> offers;
+  for (const RetailerState& state : retailers_) {
+    if (!state.reply) continue;
+    for (std::size_t i = 0; i < state.reply->judgements.size(); ++i) {
+      const Offer& offer = state.reply->reply.offers[i];
+      if (state.reply->judgements[i].match.is_same_product() && !offer.identifier_ambiguous) offers.push_back(&offer);
+    }
+  }
+  if (offers.empty()) return;
+  const auto middle = offers.begin() + static_cast<std::ptrdiff_t>(offers.size() / 2);
+  std::ranges::nth_element(offers, middle, {}, [](const Offer* offer) {
+    return std::pair(offer->title.size(), std::string_view(offer->title));
+  });
+  by_title_ = options_.query();
+  by_title_.q = (*middle)->title;
+  if (by_title_.brand.empty()) by_title_.brand = (*middle)->brand;
+  if (by_title_.mpn.empty()) by_title_.mpn = (*middle)->mpn;
+  // The barcode still rules out offers that have another. Shops are not sent it, as they would search by it again.
+  by_title_.gtin = matcher_.gtin();
+  title_matcher_.emplace(lexicon_, by_title_);
+  by_title_.gtin.clear();
+}
+
+std::optional<Gather::Round> Gather::next_round(TimePoint now) {
+  if (!learns_title_ || now >= cutoff()) return std::nullopt;
+  if (!title_matcher_ && (owed_ == 0 || now >= title_due())) learn_title();
+  if (!title_matcher_) return std::nullopt;
+  std::vector<std::size_t> again;
+  for (std::size_t retailer = 0; retailer < retailers_.size(); ++retailer) {
+    RetailerState& state = retailers_[retailer];
+    if (state.asked_again || !state.reply || has_match(*state.reply)) continue;
+    state.asked_again = state.owes_outcome = true;
+    ++owed_;
+    again.push_back(retailer);
+  }
+  if (again.empty()) return std::nullopt;
+  return Round{by_title_, std::move(again)};
 }
 
 TimePoint Gather::cutoff() const {
-  const Duration allowed = request_.deadline;
-  const Duration reserve = std::clamp(allowed / kReserveShare, kReserveMin, kReserveMax) +
-                           kRankingTimePerOffer * static_cast<std::int64_t>(offer_count_);
-  return deadline() - std::min(reserve, allowed / 3);
+  const Duration allowed = options_.deadline();
+  const Duration for_waking = std::min(std::clamp(allowed / kReserveShare, kReserveMin, kReserveMax), allowed / 3);
+  return arrival_ + allowed - for_waking - time_per_offer_ * static_cast<std::int64_t>(offer_count_);
+}
+
+TimePoint Gather::next_wakeup(TimePoint now) const {
+  return learns_title_ && now < title_due() ? std::min(title_due(), cutoff()) : cutoff();
 }
 
 void Gather::close(TimePoint now) {
-  for (std::size_t retailer = 0; pending_ > 0; ++retailer) {
-    record(retailer, {Status::kTimeout, cat("no reply within ", request_.deadline.count(), " ms")}, now);
+  for (std::size_t retailer = 0; owed_ > 0; ++retailer) {
+    record(retailer, {Status::kTimeout, cat("no reply within ", options_.deadline().count(), " ms")}, now);
   }
 }
 
-Duration Gather::time_queued(TimePoint now) const {
-  if (reports_.empty()) return {};
-  std::vector<Duration> waits;
-  waits.reserve(reports_.size());
-  Duration last_reply{};
-  for (const Report& report : reports_) {
-    last_reply = std::max(last_reply, report.elapsed);
-    waits.push_back(report.status == Status::kOk ? report.elapsed - report.call_time : 0s);
+SearchResult Gather::result(std::shared_ptr<const Rates> rates) const {
+  std::vector<RetailerReport> reports;
+  ranking::JudgedReplies replies;
+  reports.reserve(retailers_.size());
+  replies.reserve(retailers_.size());
+  for (const RetailerState& state : retailers_) {
+    reports.push_back(state.report);
+    if (state.owes_outcome) reports.back().status = Status::kPending;
+    if (state.reply) replies.push_back(state.reply);
   }
-  const auto median = waits.begin() + static_cast<std::ptrdiff_t>((waits.size() - 1) / 2);
-  std::ranges::nth_element(waits, median);
-  return *median + (now - arrival_ - last_reply);
-}
-
-bool Gather::complete() const {
-  return std::ranges::all_of(reports_, [](const Report& report) { return report.status == Status::kOk; });
+  return {id_,
+          options_,
+          arrival_,
+          std::move(reports),
+          ranking::rank(std::move(replies), options_.query(), title_matcher_ ? *title_matcher_ : matcher_,
+                        options_.buyer(), std::move(rates)),
+          malformed_};
 }
 
 }  // namespace pb::search

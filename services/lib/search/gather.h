@@ -2,62 +2,79 @@
 
 #include <memory>
 
-#include "common/domain/ranking/rank.h"
-#include "services/lib/search/search_request.h"
+#include "services/lib/search/search_result.h"
 
 namespace pb::search {
 
-// One search's replies, judged as they arrive. It has no socket or clock. The lexicon must outlive it.
+// Collects one search's replies, judges each as it arrives, and decides whom to ask in a second round. It has no
+// socket or clock, and belongs to the thread that runs the search. The lexicon must outlive it.
 class Gather {
  public:
-  // How asking one retailer went.
-  struct Report {
-    Status status = Status::kPending;
-    std::string detail;
-    Duration elapsed{};
-    std::optional<Millis> retry_after;
-    Millis age{0};
-    std::size_t offer_count = 0;
-    bool truncated = false;
-    bool stale = false;
-    Millis call_time{0};
+  // A query for some of the search's retailers.
+  struct Round {
+    Query query;
+    // Indexes into the options' retailers, in rising order.
+    std::vector<std::size_t> retailers;
   };
 
-  Gather(std::string id, SearchRequest request, TimePoint arrival, const matching::Lexicon& lexicon,
-         std::shared_ptr<const Rates> rates);
+  // `time_per_offer` is what ranking and writing are expected to take.
+  Gather(std::string id, SearchOptions options, TimePoint arrival, const matching::Lexicon& lexicon,
+         Duration time_per_offer = 0us);
 
-  // Only a retailer's first outcome counts.
+  // An outcome counts only if the retailer owes one.
   void record(std::size_t retailer, const wire::Outcome& outcome, TimePoint received);
+
+  // A search by barcode learns the product's title from the first replies. This gives the retailers that are now to be
+  // asked for that title, as they found nothing. Their next outcomes count as the answers.
+  std::optional<Round> next_round(TimePoint now);
+  bool may_have_second_round() const { return learns_title_; }
+
   // When waiting must end, so that the answer can be ranked and written by the deadline.
   TimePoint cutoff() const;
-  TimePoint deadline() const { return arrival_ + request_.deadline; }
-  bool done(TimePoint now) const { return pending_ == 0 || now >= cutoff(); }
+  // When next_round() or done() may change without another reply.
+  TimePoint next_wakeup(TimePoint now) const;
+  bool done(TimePoint now) const { return owed_ == 0 || now >= cutoff(); }
   // Gives up on the retailers that have not replied.
   void close(TimePoint now);
 
-  // Valid until the next record().
-  ranking::Ranking rank() const { return ranking::rank(replies_, request_.buyer, *rates_, matcher_); }
-  bool complete() const;
-  // How long the search has waited for the service itself, at most of its retailers. One busy retailer is no overload.
-  Duration time_queued(TimePoint now) const;
+  // Whether two currencies have met, so that the result needs exchange rates.
+  bool mixes_currencies() const { return mixes_currencies_; }
+  std::size_t offer_count() const { return offer_count_; }
   const std::string& id() const { return id_; }
-  const SearchRequest& request() const { return request_; }
-  TimePoint arrival() const { return arrival_; }
-  // In the order of the request's retailers.
-  const std::vector<Report>& reports() const { return reports_; }
-  std::size_t malformed() const { return malformed_; }
+  const SearchOptions& options() const { return options_; }
+
+  // What has been found so far.
+  SearchResult result(std::shared_ptr<const Rates> rates) const;
 
  private:
+  struct RetailerState {
+    RetailerReport report;
+    std::shared_ptr<const ranking::JudgedReply> reply;
+    bool owes_outcome = true;
+    bool asked_again = false;
+  };
+
+  void take_reply(std::size_t retailer, RetailerReply reply, const wire::Outcome& outcome);
+  void note_currencies(const RetailerReply& reply);
+  void learn_title();
+  TimePoint title_due() const { return arrival_ + options_.deadline() / 3; }
+
   const std::string id_;
-  SearchRequest request_;
+  SearchOptions options_;
   const TimePoint arrival_;
+  const matching::Lexicon& lexicon_;
+  const Duration time_per_offer_;
   const matching::Matcher matcher_;
-  const std::shared_ptr<const Rates> rates_;
-  std::vector<Report> reports_;
-  std::vector<std::vector<ranking::Appraisal>> replies_;
-  std::size_t pending_;
+  const bool learns_title_;
+  // Once a title has been learned.
+  Query by_title_;
+  std::optional<matching::Matcher> title_matcher_;
+  std::vector<RetailerState> retailers_;
+  std::size_t owed_;
   std::size_t offer_count_ = 0;
   std::size_t malformed_ = 0;
+  std::optional<Currency> first_currency_;
+  bool mixes_currencies_ = false;
 };
 
 }  // namespace pb::search

@@ -1,38 +1,42 @@
 #pragma once
 
 #include <condition_variable>
-#include <mutex>
 #include <vector>
 
+#include "common/infra/base/limits.h"
+#include "common/infra/base/mutex.h"
 #include "proto/messages.h"
 
 namespace pb::search {
 
-// Carries one search's replies from the socket thread to the thread that serves its client.
+// Carries replies from the broker client's thread to the one thread that runs a group of searches. Waking a thread
+// costs more than judging a small reply, so replies that are not urgent wait for company.
 class Inbox {
  public:
-  struct ReceivedReply {
+  // The most that may wait without waking the thread. It is about half a millisecond's work.
+  static constexpr std::size_t kWaitingBytesMax = 24 * kKiB;
+
+  struct Arrival {
+    std::size_t search = 0;
     std::size_t retailer = 0;
     wire::Outcome outcome;
     TimePoint received;
+
+    std::size_t bytes() const { return outcome.body ? outcome.body->size() : 0; }
   };
 
-  // Waking a thread costs more than judging a small reply. So unless `eager`, small ones wait for the last.
-  Inbox(std::size_t expected, bool eager) : expected_(expected), eager_(eager) { replies_.reserve(expected); }
-
-  void put(ReceivedReply reply);
+  void put(Arrival arrival, bool urgent);
+  // Ends the wait of take() although no reply has come.
+  void wake();
   // Waits until there is enough to do, or until `limit`.
-  std::vector<ReceivedReply> take(TimePoint limit);
+  std::vector<Arrival> take(TimePoint limit);
 
  private:
-  bool worth_waking() const;
-
-  std::mutex mutex_;
-  std::condition_variable arrived_;
-  std::vector<ReceivedReply> replies_;
-  std::size_t bytes_ = 0;
-  std::size_t expected_;
-  const bool eager_;
+  Mutex mutex_;
+  std::condition_variable woken_;
+  std::vector<Arrival> arrivals_ GUARDED_BY(mutex_);
+  std::size_t bytes_ GUARDED_BY(mutex_) = 0;
+  bool should_wake_ GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace pb::search

@@ -6,16 +6,18 @@
 // Offers as the HTTP API and `check --json` show them.
 namespace pb::search {
 
-using ranking::Appraisal;
-using ranking::Entry;
-
-void write_entry(json::Writer& out, const Entry& entry, Currency currency, UtcTime time);
+void write_entry(json::Writer& out, const ranking::Entry& entry, const ranking::Ranking& ranking);
 
 // An offer before any search has costed it, with its sale, breaks and shipping rates.
 void write_listing(json::Writer& out, std::string_view retailer, const Offer& offer, const matching::Title& title,
                    UtcTime observed_at);
 
-// `total` per unit received, to four decimals more than the currency has. The entry must have a total.
-Money unit_price(const Entry& entry, Currency currency);
+// Writes null if there is no amount.
+void write_money(json::Writer& out, std::string_view key, const std::optional<Decimal>& amount, Currency currency);
+void write_measure(json::Writer& out, const Measure* measure);
+
+// From 0 to 1 with three decimals; empty unless the matcher's model decided.
+std::string match_score(const matching::Match& match);
+std::vector<std::string_view> caveat_names(const ranking::Entry& entry);
 
 }  // namespace pb::search

@@ -6,7 +6,7 @@ namespace pb::search {
 
 bool RequestRouter::send(Open& open, std::size_t index, TimePoint now) {
   const Search& search = open.search;
-  const RetailerDirectory::Retailer* retailer = retailer_directory_.find(search.retailers[index]);
+  const RetailerDirectory::Retailer* retailer = directory_.find(search.retailers[index]);
   const auto home = retailer == nullptr ? std::nullopt : retailer->home;
   open.requests[index].broker = home;
   if (!home) return false;
@@ -21,7 +21,7 @@ void RequestRouter::open(Search search, TimePoint now) {
   Open open{std::move(search), std::vector<RequestState>(count), count};
   for (std::size_t index = 0; index < count; ++index) {
     if (send(open, index, now)) continue;
-    const RetailerDirectory::Retailer* retailer = retailer_directory_.find(open.search.retailers[index]);
+    const RetailerDirectory::Retailer* retailer = directory_.find(open.search.retailers[index]);
     const std::string problem = retailer == nullptr ? "" : retailer->entry.last_error;
     open.requests[index].answered = true;
     --open.unanswered;
@@ -53,7 +53,7 @@ void RequestRouter::on_reply(wire::Reply reply, TimePoint now) {
   }
   // The workers may have left this broker but not another.
   const RetailerDirectory::Retailer* retailer =
-      reply.outcome.status == Status::kUnavailable ? retailer_directory_.find(reply.retailer) : nullptr;
+      reply.outcome.status == Status::kUnavailable ? directory_.find(reply.retailer) : nullptr;
   if (retailer != nullptr && retailer->home != request.broker && send(open, index, now)) {
     ++stats_.resent;
     return;
@@ -64,9 +64,9 @@ void RequestRouter::on_reply(wire::Reply reply, TimePoint now) {
 }
 
 void RequestRouter::on_directory(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now) {
-  const std::string_view known = retailer_directory_.instance(broker);
+  const std::string_view known = directory_.instance(broker);
   const bool forgot_requests = !known.empty() && (!directory || directory->instance != known);
-  retailer_directory_.update(broker, std::move(directory), now);
+  directory_.update(broker, std::move(directory), now);
   if (!forgot_requests && !has_unrouted_) return;
   has_unrouted_ = false;
   for (auto& [id, open] : searches_) {

@@ -34,8 +34,8 @@ class RequestRouter {
   };
 
   // Every ID of this front end starts with `id_prefix`, which tells a late reply from a stray one.
-  RequestRouter(RetailerDirectory retailer_directory, std::string id_prefix)
-      : retailer_directory_(std::move(retailer_directory)), id_prefix_(std::move(id_prefix)) {}
+  RequestRouter(RetailerDirectory directory, std::string id_prefix)
+      : directory_(std::move(directory)), id_prefix_(std::move(id_prefix)) {}
 
   void open(Search search, TimePoint now);
   // Needed only for a search that has not had all its replies.
@@ -45,7 +45,7 @@ class RequestRouter {
   void on_directory(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now);
   std::vector<Outgoing> take_outbox() { return std::exchange(outbox_, {}); }
 
-  const RetailerDirectory& retailer_directory() const { return retailer_directory_; }
+  const RetailerDirectory& retailer_directory() const { return directory_; }
   std::size_t open_count() const { return searches_.size(); }
   const Stats& stats() const { return stats_; }
 
@@ -64,7 +64,7 @@ class RequestRouter {
   // False if the retailer has no home.
   bool send(Open& open, std::size_t index, TimePoint now);
 
-  RetailerDirectory retailer_directory_;
+  RetailerDirectory directory_;
   const std::string id_prefix_;
   std::unordered_map<std::string, Open> searches_;
   std::vector<Outgoing> outbox_;

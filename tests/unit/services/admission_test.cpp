@@ -7,22 +7,33 @@ namespace {
 
 constexpr TimePoint kNow{1h};
 
+// How many searches may be open at once.
 std::size_t fill(Admission& admission, TimePoint now) {
-  while (admission.admit(now)) continue;
+  std::vector<Admission::Place> places;
+  while (auto place = admission.admit(now)) places.push_back(std::move(*place));
   return admission.open_count();
+}
+
+TEST(Admission, APlaceIsGivenBackWhenOpeningItsSearchThrows) {
+  Admission admission(1);
+  const auto open = [&] {
+    const auto place = admission.admit(kNow);
+    EXPECT_FALSE(admission.admit(kNow));
+    throw std::bad_alloc();
+  };
+  EXPECT_THROW(open(), std::bad_alloc);
+  EXPECT_TRUE(admission.admit(kNow));
 }
 
 TEST(Admission, SlowRetailersDoNotLowerTheLimit) {
   Admission admission(5000);
-  admission.learn({.place = 1000, .deadline = 3s, .elapsed = 2900ms, .queued = 10ms}, kNow);
+  admission.learn({.open_before = 1000, .deadline = 3s, .elapsed = 2900ms, .queued = 10ms}, kNow);
   EXPECT_EQ(fill(admission, kNow), 5000U);
-  admission.leave();
-  EXPECT_TRUE(admission.admit(kNow));
 }
 
 TEST(Admission, QueueingLowersTheLimitUntilItHasPassed) {
   Admission admission(5000);
-  admission.learn({.place = 2000, .deadline = 3s, .elapsed = 2s, .queued = 2s}, kNow);
+  admission.learn({.open_before = 2000, .deadline = 3s, .elapsed = 2s, .queued = 2s}, kNow);
   EXPECT_EQ(fill(admission, kNow), 1000U);
   EXPECT_EQ(fill(admission, kNow + 1s), 2000U);
   EXPECT_EQ(fill(admission, kNow + 3s), 5000U);
@@ -30,14 +41,14 @@ TEST(Admission, QueueingLowersTheLimitUntilItHasPassed) {
 
 TEST(Admission, OneLuckySearchDoesNotRaiseTheLimit) {
   Admission admission(5000);
-  admission.learn({.place = 2000, .deadline = 3s, .elapsed = 2s, .queued = 2s}, kNow);
-  admission.learn({.place = 2000, .deadline = 3s, .elapsed = 600ms, .queued = 600ms}, kNow);
+  admission.learn({.open_before = 2000, .deadline = 3s, .elapsed = 2s, .queued = 2s}, kNow);
+  admission.learn({.open_before = 2000, .deadline = 3s, .elapsed = 600ms, .queued = 600ms}, kNow);
   EXPECT_EQ(fill(admission, kNow), 1000U);
 }
 
 TEST(Admission, AFewSearchesAreNeverRefusedForOverload) {
   Admission admission(5000);
-  admission.learn({.place = 3, .deadline = 3s, .elapsed = 2s, .queued = 2s}, kNow);
+  admission.learn({.open_before = 3, .deadline = 3s, .elapsed = 2s, .queued = 2s}, kNow);
   EXPECT_EQ(fill(admission, kNow), Admission::kLimitMin);
 }
 

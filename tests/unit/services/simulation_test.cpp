@@ -2,12 +2,14 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <set>
 
 #include "common/infra/base/text.h"
 #include "services/broker/broker.h"
 #include "services/lib/search/gather.h"
 #include "services/lib/search/request_router.h"
 #include "tests/unit/support/offers.h"
+#include "tests/unit/support/searches.h"
 
 namespace pb {
 namespace {
@@ -151,13 +153,13 @@ class Simulation {
   void search(const std::string& id) {
     const Query query{cat("mug ", random_() % 12)};
     const std::vector<std::string> asked = faulty_ ? kRetailers : std::vector<std::string>{"cached", "plain"};
-    const search::SearchRequest request{.query = query, .retailers = asked, .deadline = 400ms + up_to(2600ms)};
-    search::Gather& gather =
-        open_.try_emplace(id, id, request, now_, lexicon(), std::make_shared<Rates>()).first->second;
-    const auto deliver = [this, id](std::size_t retailer, const wire::Outcome& outcome) {
-      search::Gather& open = open_.at(id);
-      EXPECT_EQ(open.reports().at(retailer).status, Status::kPending);
-      open.record(retailer, outcome, now_);
+    const Millis deadline = 400ms + up_to(2600ms);
+    const auto options = search::options_of({{"q", query.q}, {"deadline_ms", cat(deadline.count())}}, asked);
+    const search::Gather& gather = open_.try_emplace(id, id, options, now_, lexicon()).first->second;
+    const auto deliver = [this, id, delivered = std::set<std::size_t>{}](std::size_t retailer,
+                                                                         const wire::Outcome& outcome) mutable {
+      EXPECT_TRUE(delivered.insert(retailer).second);
+      open_.at(id).record(retailer, outcome, now_);
       after(0ms, [this, id] { finish_if_done(id); });
     };
     router_.open({id, query, std::nullopt, gather.cutoff(), asked, deliver}, now_);
@@ -171,19 +173,19 @@ class Simulation {
     search::Gather& gather = found->second;
     gather.close(now_);
     router_.close(id);
-    EXPECT_LE(now_, gather.deadline());
+    const search::SearchResult result = gather.result(std::make_shared<Rates>());
+    EXPECT_LE(now_, result.deadline());
     std::size_t answered = 0;
-    for (const auto& report : gather.reports()) {
+    for (const auto& report : result.reports) {
       EXPECT_LT(report.status, Status::kPending);
       answered += report.status == Status::kOk ? 1U : 0U;
     }
-    const ranking::Ranking ranking = gather.rank();
-    EXPECT_EQ(ranking.offers.size(), answered);
-    for (const ranking::Entry& entry : ranking.offers) {
-      EXPECT_EQ(entry.appraisal->offer.title, gather.request().query.q);
-      EXPECT_EQ(entry.appraisal->offer.seller, entry.appraisal->retailer);
+    EXPECT_EQ(result.ranking.offers.size(), answered);
+    for (const ranking::Entry* entry : result.ranking.offers) {
+      EXPECT_EQ(entry->offer->title, result.options.query().q);
+      EXPECT_EQ(entry->offer->seller, entry->source->retailer);
     }
-    complete += gather.complete() ? 1 : 0;
+    complete += result.complete() ? 1 : 0;
     ++finished_;
     open_.erase(found);
   }

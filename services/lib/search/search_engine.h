@@ -1,0 +1,40 @@
+#pragma once
+
+#include "common/domain/matching/lexicon.h"
+#include "services/lib/search/broker_client.h"
+#include "services/lib/search/ranking_pace.h"
+#include "services/lib/search/rate_source.h"
+
+namespace pb::search {
+
+// What all searches of one process share: the links to the brokers, the exchange rates and the word lists. Searches
+// run in a SearchGroup. The engine knows no HTTP, and is thread-safe once started. The lexicon must outlive it.
+class SearchEngine final : public Lifecycle {
+ public:
+  // Throws ConfigError for a file of rates that cannot be read.
+  SearchEngine(const config::Snapshot& settings, const matching::Lexicon& lexicon, std::optional<wire::ClientKeys> keys)
+      : lexicon_(lexicon), brokers_(settings, std::move(keys)), rates_(settings->search) {}
+  ~SearchEngine() override { stop(); }
+
+  std::shared_ptr<const RetailerDirectory> retailer_directory() const { return brokers_.retailer_directory(); }
+  std::string next_search_id() { return brokers_.next_search_id(); }
+
+  void write_metrics(MetricsPage& page) {
+    brokers_.write_metrics(page);
+    rates_.write_metrics(page);
+  }
+
+ private:
+  friend class SearchGroup;
+
+  void on_start() override { parts_.start(); }
+  void on_stop() override { parts_.stop(); }
+
+  const matching::Lexicon& lexicon_;
+  BrokerClient brokers_;
+  RateSource rates_;
+  RankingPace pace_;
+  LifecycleGroup parts_{&brokers_, &rates_};
+};
+
+}  // namespace pb::search

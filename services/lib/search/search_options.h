@@ -1,0 +1,50 @@
+#pragma once
+
+#include "common/config/config.h"
+#include "common/domain/offer/query.h"
+#include "common/domain/ranking/buyer_options.h"
+#include "common/infra/base/result.h"
+#include "services/lib/search/parameters.h"
+#include "services/lib/search/retailer_directory.h"
+
+namespace pb::search {
+
+// All that one search asks for, with the settings' defaults filled in. It can only be made by read(), so it is valid.
+class SearchOptions {
+ public:
+  static constexpr auto kParameterNames =
+      std::to_array<std::string_view>({"q",         "gtin",        "mpn",
+                                       "brand",     "quantity",    "currency",
+                                       "country",   "condition",   "exclude_caveats",
+                                       "retailers", "deadline_ms", "max_age_s",
+                                       "prices",    "exclude",     "brands",
+                                       "category",  "contents",    "exact",
+                                       "sort",      "measure",     "min_total",
+                                       "max_total"});
+
+  // `time` is when sales must run. Any earlier fault of `given` is returned too.
+  static Result<SearchOptions, BadParameter> read(Parameters& given, const config::Search& settings,
+                                                  const RetailerDirectory& directory, UtcTime time);
+
+  const Query& query() const { return query_; }
+  const ranking::BuyerOptions& buyer() const { return buyer_; }
+  // Sorted.
+  const std::vector<std::string>& retailers() const { return retailers_; }
+  Millis deadline() const { return deadline_; }
+  std::optional<Seconds> max_age() const { return max_age_; }
+
+  // Takes the condition that `q` names, as in "used kettle", unless the search states one.
+  void default_condition_to(Condition condition);
+
+ private:
+  SearchOptions() = default;
+
+  Query query_;
+  ranking::BuyerOptions buyer_;
+  std::vector<std::string> retailers_;
+  Millis deadline_{0};
+  std::optional<Seconds> max_age_;
+  bool condition_given_ = false;
+};
+
+}  // namespace pb::search

@@ -1,0 +1,20 @@
+#include "services/lib/search/search_result.h"
+
+namespace pb::search {
+
+bool SearchResult::complete() const {
+  return ranking.unconverted.empty() && std::ranges::all_of(reports, [](const RetailerReport& report) {
+           return report.status == Status::kOk && !report.partial;
+         });
+}
+
+std::string SearchResult::detail() const {
+  if (ranking.unconverted.empty()) return {};
+  std::vector<std::string_view> codes;
+  for (const Currency& currency : ranking.unconverted) codes.push_back(currency.code());
+  std::ranges::sort(codes);
+  return cat("Some offers in ", join(codes, " and "), " cannot be costed in ", ranking.currency.code(),
+             ", as an exchange rate is missing. The settings `search.rates` and `search.extra_rates` give rates.");
+}
+
+}  // namespace pb::search
