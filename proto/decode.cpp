@@ -166,7 +166,8 @@ Message read_addressed(std::string_view type, Value header, const Body& body) {
   }
   const Millis budget = read_millis(required(header, "budget_ms"));
   const auto max_age = if_present(header["max_age_s"], read_seconds);
-  return Request{std::move(search_id), std::move(retailer), std::move(query), budget, max_age};
+  return Request{std::move(search_id),           std::move(retailer), std::move(query), budget, max_age,
+                 read_flag(header["background"])};
 }
 
 Message read_message(Value header, const Body& body) {

@@ -23,6 +23,7 @@ class Encoder {
     out_.text("request").key("search_id").text(request.search_id).key("retailer").text(request.retailer);
     out_.key("budget_ms").number(request.budget.count());
     if (request.max_age) out_.key("max_age_s").number(request.max_age->count());
+    out_.flag_if_set("background", request.background);
     write(request.query);
   }
 

@@ -77,6 +77,8 @@ struct Request {
   Query query;
   Millis budget{0};
   std::optional<Seconds> max_age;
+  // Nobody is watching it, so it waits behind other requests, and a quota paces it.
+  bool background = false;
 };
 
 // Front end to broker: nobody waits for that request any more.

@@ -23,6 +23,15 @@ ApiKey read_api_key(const Setting& setting) {
   Section section(setting);
   const auto secret = section["key"].text();
   key.rate_limits = read_rate_limits(section["rate_limit"]);
+  const Setting retailers = section["retailers"];
+  key.retailers = retailers.texts();
+  if (retailers.present() && retailers.items().empty()) retailers.fail("must not be empty; leave it out for all");
+  if (const Setting scopes = section["scopes"]; scopes.present()) {
+    key.scopes.clear();
+    for (const Setting& item : scopes.items()) {
+      if (const auto scope = item.choice(kKeyScopeNames)) key.scopes.push_back(*scope);
+    }
+  }
   section.finish();
   section.require("key");
   if (secret && secret->size() < 8) section["key"].fail("must have at least 8 characters");
@@ -60,7 +69,12 @@ Frontend read_frontend(Section section) {
       item.fail(R"(must be a name such as "prices.example.com", with no scheme or port)");
     if (host) frontend.hosts.push_back(to_lower(*host));
   }
-  for (const Setting& key : section["api_keys"].members()) frontend.api_keys.push_back(read_api_key(key));
+  for (const Setting& key : section["api_keys"].members()) {
+    const ApiKey& added = frontend.api_keys.emplace_back(read_api_key(key));
+    // Its holder would get the retailers and scopes of either.
+    if (!added.key.empty() && std::ranges::count(frontend.api_keys, added.key, &ApiKey::key) > 1)
+      key.fail("has the same `key` as another");
+  }
   section.finish();
   return frontend;
 }

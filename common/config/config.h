@@ -16,10 +16,16 @@
 
 namespace pb::config {
 
+enum class KeyScope : std::uint8_t { kSearch, kWatch };
+inline constexpr auto kKeyScopeNames = enum_names<KeyScope>("search", "watch");
+
 struct ApiKey {
   std::string name;
   std::string key;
   std::vector<RateLimit> rate_limits;
+  // The only retailers that exist for it; empty for all.
+  std::vector<std::string> retailers;
+  std::vector<KeyScope> scopes = {KeyScope::kSearch};
 };
 
 struct Frontend {

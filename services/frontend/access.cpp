@@ -61,6 +61,11 @@ Result<const config::ApiKey*, http::Response> Access::identify(const http::Reque
   return response;
 }
 
+Result<void, http::Response> Access::check_scope(const config::ApiKey* key, config::KeyScope scope) {
+  if (key == nullptr || has(key->scopes, scope)) return {};
+  return http::problem(403, cat("this needs a key whose `scopes` have \"", config::kKeyScopeNames[scope], '"'));
+}
+
 Result<void, http::Response> Access::count_search(const config::ApiKey* key, TimePoint now) {
   if (key == nullptr) return {};
   const MutexLock lock(mutex_);

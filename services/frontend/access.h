@@ -19,6 +19,8 @@ class Access {
   Result<void, http::Response> check_host(const http::Request& request) const;
   // The caller's key, or null where there are none; else a 401.
   Result<const config::ApiKey*, http::Response> identify(const http::Request& request) const;
+  // A 403 for a key that lacks the scope.
+  static Result<void, http::Response> check_scope(const config::ApiKey* key, config::KeyScope scope);
   // Uses one turn of the key's rate limit, or gives a 429.
   Result<void, http::Response> count_search(const config::ApiKey* key, TimePoint now);
   void add_cors_headers(const http::Request& request, http::Response& response) const;

@@ -25,13 +25,15 @@ FrontendService::FrontendService(config::Snapshot settings, const matching::Lexi
 
 std::vector<FrontendService::Router::Route> FrontendService::routes() {
   const auto search = [this](bool streamed) {
-    return [this, streamed](const auto& request, const auto*) { return searches_.answer(request, streamed); };
+    return [this, streamed](const auto& request, const auto* caller) {
+      return searches_.answer(request, caller, streamed);
+    };
   };
-  const auto retailers = [this](const auto&, const auto*) {
-    return http::Response{.body = retailers_json(*engine_.retailer_directory())};
+  const auto retailers = [this](const auto&, const auto* caller) {
+    return http::Response{.body = retailers_json(*engine_.retailer_directory(caller))};
   };
   const auto ready = [this](const auto&, const auto*) {
-    return engine_.retailer_directory()->brokers_up() == 0 ? unavailable("no broker can be reached") : healthy();
+    return engine_.retailer_directory(nullptr)->brokers_up() == 0 ? unavailable("no broker can be reached") : healthy();
   };
   return {
       {"GET", "/v1/search", {Guard::kSearch, search(false)}},
@@ -39,7 +41,7 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
       {"GET", "/v1/retailers", {Guard::kKey, retailers}},
       {"GET",
        "/metrics",
-       {Guard::kKey, [this](const auto&, const auto*) { return http::metrics_response(metrics()); }}},
+       {Guard::kKey, [this](const auto&, const auto* caller) { return http::metrics_response(metrics(caller)); }}},
       {"GET", "/openapi.yaml", {Guard::kHost, [](const auto&, const auto*) { return api_description(); }}},
       {"GET", "/healthz", {Guard::kNone, [](const auto&, const auto*) { return healthy(); }}},
       {"GET", "/readyz", {Guard::kNone, ready}},
@@ -75,6 +77,7 @@ http::Response FrontendService::serve(const Router::Route& route, const http::Re
   auto caller = guard >= Guard::kKey ? access_.identify(request) : nullptr;
   if (!caller) return std::move(caller.error());
   if (guard == Guard::kSearch) {
+    if (auto scope = Access::check_scope(*caller, config::KeyScope::kSearch); !scope) return std::move(scope.error());
     if (auto turn = access_.count_search(*caller, Clock::now()); !turn) return std::move(turn.error());
   }
   if (route.body_bytes_max > 0) {
@@ -95,11 +98,15 @@ http::Response FrontendService::serve_unrouted(const http::Request& request, con
   return response;
 }
 
-std::string FrontendService::metrics() {
+std::string FrontendService::metrics(const config::ApiKey* caller) {
   MetricsPage page;
+  if (caller != nullptr && !caller->retailers.empty()) {
+    stats_.write_retailer_metrics(page, *engine_.retailer_directory(caller));
+    return page.render();
+  }
   page.gauge({"open_searches", "Searches waiting for replies."}, searches_.open_count());
   page.thread_pool(server_.pool_stats());
-  stats_.write_metrics(page, *engine_.retailer_directory());
+  stats_.write_metrics(page, *engine_.retailer_directory(nullptr));
   engine_.write_metrics(page);
   return page.render();
 }

@@ -14,7 +14,8 @@ class FrontendService final : public Lifecycle {
   FrontendService(config::Snapshot settings, const matching::Lexicon& lexicon, std::optional<wire::ClientKeys> keys);
   ~FrontendService() override { stop(); }
 
-  std::string metrics();
+  // A key that has only some retailers gets only their series.
+  std::string metrics(const config::ApiKey* caller = nullptr);
 
  private:
   enum class Guard : std::uint8_t {

@@ -89,7 +89,7 @@ class SearchRoutes::AdmittedSearch {
   void count_answered(const search::SearchResult& result) {
     answered_ = true;
     const TimePoint now = Clock::now();
-    const std::size_t known = owner_.engine_.retailer_directory()->retailers().size();
+    const std::size_t known = owner_.engine_.retailer_directory(nullptr)->retailers().size();
     owner_.admission_.learn(
         {place_.open_before, result.options.deadline(), now - result.arrival, time_queued(result, known, now)}, now);
     owner_.stats_.on_finished(result, now);
@@ -110,8 +110,8 @@ class SearchRoutes::AdmittedSearch {
   bool answered_ = false;
 };
 
-http::Response SearchRoutes::answer(const http::Request& request, bool streamed) {
-  const std::shared_ptr<const search::RetailerDirectory> directory = engine_.retailer_directory();
+http::Response SearchRoutes::answer(const http::Request& request, const config::ApiKey* caller, bool streamed) {
+  const std::shared_ptr<const search::RetailerDirectory> directory = engine_.retailer_directory(caller);
   search::Parameters given(request.parameters, parameter_names());
   const Page page = read_page(given);
   const bool as_csv = given.one_of("format", std::array<std::string_view, 2>{"json", "csv"}) == "csv";

@@ -17,7 +17,7 @@ class SearchRoutes {
         stats_(stats),
         admission_(settings_->frontend.max_open_searches) {}
 
-  http::Response answer(const http::Request& request, bool streamed);
+  http::Response answer(const http::Request& request, const config::ApiKey* caller, bool streamed);
   std::size_t open_count() const { return admission_.open_count(); }
 
  private:

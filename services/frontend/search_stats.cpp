@@ -29,6 +29,7 @@ void SearchStats::on_refused(int http_status) {
 }
 
 void SearchStats::write_metrics(MetricsPage& page, const search::RetailerDirectory& directory) {
+  write_retailer_metrics(page, directory);
   const MutexLock lock(mutex_);
   constexpr MetricsPage::Name kSearches = {"searches_total", "Searches that were started."};
   page.counter(kSearches, complete_, {{"result", "complete"}});
@@ -41,6 +42,10 @@ void SearchStats::write_metrics(MetricsPage& page, const search::RetailerDirecto
     page.counter({"refused_searches_total", "Searches refused, by HTTP status."}, count, {{"code", cat(status)}});
   }
   std::erase_if(retailers_, [&](const auto& named) { return directory.find(named.first) == nullptr; });
+}
+
+void SearchStats::write_retailer_metrics(MetricsPage& page, const search::RetailerDirectory& directory) {
+  const MutexLock lock(mutex_);
   for (const auto& [name, listed] : directory.retailers()) {
     const Retailer& retailer = retailers_[name];
     const MetricsPage::Labels labels = {{"retailer", name}};

@@ -13,6 +13,7 @@ class SearchStats {
   void on_abandoned();
   void on_refused(int http_status);
   void write_metrics(MetricsPage& page, const search::RetailerDirectory& directory);
+  void write_retailer_metrics(MetricsPage& page, const search::RetailerDirectory& directory);
 
  private:
   struct Retailer {

@@ -12,7 +12,8 @@ bool RequestRouter::send(Open& open, std::size_t index, TimePoint now) {
   if (!home) return false;
   const Millis budget = std::chrono::ceil<Millis>(search.deadline - now);
   if (budget > 0ms)
-    outbox_.push_back({*home, {search.id, search.retailers[index], search.query, budget, search.max_age}});
+    outbox_.push_back(
+        {*home, {search.id, search.retailers[index], search.query, budget, search.max_age, search.background}});
   return true;
 }
 

@@ -21,6 +21,7 @@ class RequestRouter {
     std::vector<std::string> retailers;
     // Called at most once for each retailer, with its index.
     std::function<void(std::size_t, wire::Outcome)> deliver;
+    bool background = false;
   };
   struct Outgoing {
     std::size_t broker = 0;

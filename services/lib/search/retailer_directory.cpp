@@ -40,6 +40,17 @@ void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory
   }
 }
 
+RetailerDirectory RetailerDirectory::only(std::span<const std::string> names) const {
+  RetailerDirectory view(directories_.size(), {});
+  for (std::size_t broker = 0; broker < directories_.size(); ++broker) {
+    if (directories_[broker]) view.directories_[broker].emplace();
+  }
+  for (const std::string& name : names) {
+    if (const Retailer* retailer = find(name)) view.retailers_.emplace(name, *retailer);
+  }
+  return view;
+}
+
 const RetailerDirectory::Retailer* RetailerDirectory::find(std::string_view name) const {
   const auto found = retailers_.find(name);
   return found == retailers_.end() ? nullptr : &found->second;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <vector>
 
 #include "proto/messages.h"
@@ -27,6 +28,8 @@ class RetailerDirectory {
   void update(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now);
 
   const std::map<std::string, Retailer, std::less<>>& retailers() const { return retailers_; }
+  // A copy in which no other retailers exist. It is for reading, and must not be updated.
+  RetailerDirectory only(std::span<const std::string> names) const;
   const Retailer* find(std::string_view name) const;
   std::size_t brokers_up() const;
   // Empty for a broker that is gone.

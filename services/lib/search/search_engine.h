@@ -16,7 +16,13 @@ class SearchEngine final : public Lifecycle {
       : lexicon_(lexicon), brokers_(settings, std::move(keys)), rates_(settings->search) {}
   ~SearchEngine() override { stop(); }
 
-  std::shared_ptr<const RetailerDirectory> retailer_directory() const { return brokers_.retailer_directory(); }
+  // The retailers that exist for the holder of a key, or all of them for null. Searches are read against a directory,
+  // so this is the one place that keeps customers apart.
+  std::shared_ptr<const RetailerDirectory> retailer_directory(const config::ApiKey* caller) const {
+    auto all = brokers_.retailer_directory();
+    if (caller == nullptr || caller->retailers.empty()) return all;
+    return std::make_shared<const RetailerDirectory>(all->only(caller->retailers));
+  }
   std::string next_search_id() { return brokers_.next_search_id(); }
 
   void write_metrics(MetricsPage& page) {

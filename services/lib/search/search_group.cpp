@@ -27,7 +27,7 @@ std::string SearchGroup::open(SearchOptions options, TimePoint arrival) {
 // Such a search must see two currencies meet at once, so that the rates can be fetched while it waits for slow shops.
 bool SearchGroup::may_need_first_rates(const SearchOptions& options) const {
   if (engine_.rates_.has_tried()) return false;
-  const auto directory = engine_.retailer_directory();
+  const auto directory = engine_.brokers_.retailer_directory();
   std::optional<Currency> shared = options.buyer().currency;
   return std::ranges::any_of(options.retailers(), [&](const std::string& name) {
     const RetailerDirectory::Retailer* retailer = directory->find(name);
@@ -50,7 +50,7 @@ void SearchGroup::send(std::size_t number, OpenSearch& search, Gather::Round rou
     inbox->put({number, asked[index], std::move(outcome), Clock::now()}, --left == 0 || urgent);
   };
   engine_.brokers_.open({search.rounds.back(), std::move(round.query), gather.options().max_age(), gather.cutoff(),
-                         std::move(names), std::move(deliver)});
+                         std::move(names), std::move(deliver), gather.options().is_background()});
 }
 
 SearchGroup::Progress SearchGroup::advance(TimePoint limit) {

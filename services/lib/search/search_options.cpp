@@ -125,6 +125,13 @@ Result<SearchOptions, BadParameter> SearchOptions::read(Parameters& given, const
   return options;
 }
 
+SearchOptions SearchOptions::in_background(Millis deadline) const {
+  SearchOptions options = *this;
+  options.deadline_ = std::clamp(deadline, 1ms, Millis(kDurationMsMax));
+  options.is_background_ = true;
+  return options;
+}
+
 void SearchOptions::default_condition_to(Condition condition) {
   if (!condition_given_) query_.condition = buyer_.condition = condition;
 }

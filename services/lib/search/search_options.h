@@ -33,6 +33,11 @@ class SearchOptions {
   Millis deadline() const { return deadline_; }
   std::optional<Seconds> max_age() const { return max_age_; }
 
+  bool is_background() const { return is_background_; }
+
+  // The same search as background work, such as a list's line or a watch's check. It waits behind other searches at
+  // the broker, so it may be given a longer deadline than `search.max_deadline_ms`.
+  SearchOptions in_background(Millis deadline) const;
   // Takes the condition that `q` names, as in "used kettle", unless the search states one.
   void default_condition_to(Condition condition);
 
@@ -45,6 +50,7 @@ class SearchOptions {
   Millis deadline_{0};
   std::optional<Seconds> max_age_;
   bool condition_given_ = false;
+  bool is_background_ = false;
 };
 
 }  // namespace pb::search
