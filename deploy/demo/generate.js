@@ -91,33 +91,60 @@ const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 /** @param {string} name @param {string[]} lines */
 const write = (name, lines) => writeFileSync(pathOf(name), lines.join("\n") + "\n");
 
+/**
+ * Writes what `pricebuster demo-shop` serves: a page for each offer, and a search that answers after `delay` ms.
+ * @param {string} name @param {string} currency @param {Listing[]} listings
+ */
+function serve(name, currency, listings, delay = 0) {
+  const items = listings.map(({ id, title, brand, gtin, price, inStock }) =>
+    JSON.stringify({ id, title, brand, gtin, price, in_stock: inStock }),
+  );
+  write(`shops/${name.toLowerCase()}.json`, [
+    `{"name": "${name}", "currency": "${currency}", "delay_ms": ${delay}, "products": [`,
+    items.join(",\n"),
+    "]}",
+  ]);
+  return listings;
+}
+
+/** Relative to the shop's address. @param {Listing} listing */
+const linkTo = ({ id }) => `product?id=${id}`;
+
+mkdirSync(pathOf("shops"), { recursive: true });
+
+/** @param {Listing} listing */
+const refurbished = (listing) => ({
+  ...listing,
+  id: `${listing.id}R`,
+  price: (Number(listing.price) * 0.7).toFixed(2),
+  inStock: true,
+});
+const alder = stock("A", 1).flatMap((p) => (p.cents > 15000 ? [p, refurbished(p)] : [p]));
 write("alder.csv", [
-  "id,title,brand,gtin,price,availability,condition",
-  ...stock("A", 1).flatMap((p) => [
-    [p.id, p.title, p.brand, p.gtin, p.price, p.inStock ? "in stock" : "out of stock", "new"].join(),
-    ...(p.cents > 15000
-      ? [[`${p.id}R`, p.title, p.brand, p.gtin, (Number(p.price) * 0.7).toFixed(2), "in stock", "refurbished"].join()]
-      : []),
-  ]),
+  "id,title,brand,gtin,price,availability,condition,link",
+  ...serve("Alder", "EUR", alder).map((p) => {
+    const state = [p.inStock ? "in stock" : "out of stock", p.id.endsWith("R") ? "refurbished" : "new"];
+    return [p.id, p.title, p.brand, p.gtin, p.price, ...state, linkTo(p)].join();
+  }),
 ]);
 
 write("birch.csv", [
   "Preisliste Birch Großhandel (erfunden), Nettopreise",
   "",
-  "Artikelnummer;Bezeichnung;EAN;Preis;ab 10;ab 100;Bestand",
-  ...stock("B", 0.88).map((p) => {
+  "Artikelnummer;Bezeichnung;EAN;Preis;ab 10;ab 100;Bestand;Link",
+  ...serve("Birch", "EUR", stock("B", 0.88)).map((p) => {
     const prices = [1, 0.92, 0.8].map((share) => (Number(p.price) * share).toFixed(2).replace(".", ","));
-    return [p.id, p.title, p.gtin, ...prices, p.inStock ? Math.ceil(random() * 900) : 0].join(";");
+    return [p.id, p.title, p.gtin, ...prices, p.inStock ? Math.ceil(random() * 900) : 0, linkTo(p)].join(";");
   }),
 ]);
 
 write("cedar.xml", [
   '<?xml version="1.0" encoding="UTF-8"?>',
   '<rss version="2.0" xmlns:g="http://base.google.com/ns/1.0"><channel><title>Cedar, an invented shop</title>',
-  ...stock("C", 0.82).map(
+  ...serve("Cedar", "GBP", stock("C", 0.82)).map(
     (p) =>
       `<item><g:id>${p.id}</g:id><title>${p.title}</title><g:gtin>${p.gtin}</g:gtin><g:price>${p.price} GBP</g:price>` +
-      `<g:availability>${p.inStock ? "in_stock" : "out_of_stock"}</g:availability>` +
+      `<link>${linkTo(p)}</link><g:availability>${p.inStock ? "in_stock" : "out_of_stock"}</g:availability>` +
       "<g:shipping><g:country>DE</g:country><g:price>7.50 GBP</g:price></g:shipping></item>",
   ),
   "</channel></rss>",
@@ -127,21 +154,13 @@ rmSync(pathOf("dogwood.db"), { force: true });
 execFileSync("sqlite3", [pathOf("dogwood.db")], {
   input: [
     "create table article (sku text, name text, barcode text, part_number text, price numeric, on_hand integer);",
-    ...stock("D", 1.08).map(
+    ...serve("Dogwood", "USD", stock("D", 1.08)).map(
       (p) =>
         `insert into article values ('${p.id}', '${p.title}', '${p.gtin}', '${p.mpn}', ${p.price}, ${p.inStock ? 25 : 0});`,
     ),
   ].join("\n"),
 });
 
-mkdirSync(pathOf("shops"), { recursive: true });
 for (const [name, delay] of Object.entries({ Elm: 120, Fir: 700, Ginkgo: 350, Hazel: 4000 })) {
-  const items = stock(name[0], 1).map(({ id, title, brand, gtin, price, inStock }) =>
-    JSON.stringify({ id, title, brand, gtin, price, in_stock: inStock }),
-  );
-  write(`shops/${name.toLowerCase()}.json`, [
-    `{"name": "${name}", "currency": "EUR", "delay_ms": ${delay}, "products": [`,
-    items.join(",\n"),
-    "]}",
-  ]);
+  serve(name, "EUR", stock(name[0], 1), delay);
 }

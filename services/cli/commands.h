@@ -37,12 +37,23 @@ int run_broker(const ServiceFlags& flags);
 int run_worker(const ServiceFlags& flags);
 int run_demo_shop(const std::string& folder, const std::string& listen);
 
+// What `search` prints beyond its usual tables.
+struct SearchView {
+  // The sum of every listed offer, and not only the best one's.
+  bool all_sums = false;
+  // A row for each product, in place of its offers.
+  bool products = false;
+  // Every offer of the page that was set aside, and not only the nearest.
+  bool all_others = false;
+};
+
 struct SearchFlags {
   std::vector<std::string> words;
   std::string url = "http://127.0.0.1:8080";
   std::string api_key;
   bool json = false;
   bool csv = false;
+  SearchView view;
   // As the HTTP API names them. Empty ones are not sent.
   http::Pairs parameters;
 };

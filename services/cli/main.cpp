@@ -85,6 +85,11 @@ class CommandLine {
     search.add_option("--api-key", search_.api_key, "If the front end needs one")->envname("PRICEBUSTER_API_KEY");
     search.add_flag("--json", search_.json, "Print the API's JSON")
         ->excludes(search.add_flag("--csv", search_.csv, "Print CSV"));
+    search.add_flag("--sums", search_.view.all_sums, "Show the sum of every offer");
+    search.add_flag("--products", search_.view.products, "List products, in place of their offers");
+    search.add_flag("--others", search_.view.all_others, "List more of the offers set aside");
+    search.add_flag_callback(
+        "--exact", [this] { search_.parameters.emplace_back("exact", "true"); }, "Only the very product described");
     const http::Pairs parameters = {{"gtin", "A barcode or ISBN"},
                                     {"mpn", "The maker's part number"},
                                     {"brand", "The maker"},
@@ -92,11 +97,21 @@ class CommandLine {
                                     {"currency", "Of the totals, such as EUR"},
                                     {"country", "To deliver to, such as DE"},
                                     {"condition", "new, used, refurbished or any"},
+                                    {"prices", "gross, or net of tax"},
+                                    {"contents", "What one unit holds, such as \"500 g\""},
+                                    {"exclude", "Words that a title must not have, separated by commas"},
+                                    {"brands", "Only these brands, separated by commas"},
+                                    {"category", "Words that the category must have"},
+                                    {"min_total", "The least total wanted"},
+                                    {"max_total", "The highest total wanted"},
+                                    {"sort", "total or measure_price"},
+                                    {"measure", "The unit to sort by: kg, l, m or piece"},
                                     {"retailers", "Ask only these, separated by commas"},
                                     {"exclude_caveats", "Set aside offers with these caveats"},
                                     {"deadline_ms", "Answer within this time"},
                                     {"max_age_s", "Take no cached reply that is older"},
-                                    {"limit", "Offers to list"}};
+                                    {"limit", "Rows to list"},
+                                    {"offset", "Rows to skip"}};
     for (const auto& [parameter, help] : parameters) {
       std::string flags = "--" + parameter;
       std::ranges::replace(flags, '_', '-');

@@ -2,13 +2,14 @@
 
 #include <string>
 
-#include "common/infra/json/json.h"
+#include "services/cli/commands.h"
+#include "services/cli/shown_result.h"
 
-// A search's result, as the HTTP API gives it, for a terminal.
+// A search's result for a terminal.
 namespace pb::cli {
 
-std::string result_text(json::Value result);
+std::string result_text(const ShownResult& result, const SearchView& view);
 // One short line on a search that is still open.
-std::string progress_text(json::Value update);
+std::string progress_text(const ShownResult& update);
 
 }  // namespace pb::cli

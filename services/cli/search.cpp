@@ -1,3 +1,4 @@
+#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include <iostream>
@@ -5,9 +6,9 @@
 #include "common/infra/base/text.h"
 #include "common/infra/http/client.h"
 #include "common/infra/http/url.h"
-#include "common/infra/json/json.h"
 #include "services/cli/commands.h"
 #include "services/cli/result_text.h"
+#include "services/cli/table.h"
 
 namespace pb::cli {
 namespace {
@@ -17,11 +18,10 @@ constexpr Duration kPatience = 2min;
 constexpr Duration kProbePatience = 3s;
 constexpr std::string_view kClearLine = "\r\x1b[K";
 
-json::Document parse_result(std::string_view text) {
-  auto document = json::parse(text);
-  if (!document || !document->root()["retailers"].is(json::Type::kArray))
-    throw std::runtime_error("the answer is no search result; is --url a Price Buster front end?");
-  return std::move(*document);
+template <typename T>
+T or_no_result(Result<T> read) {
+  if (!read) throw std::runtime_error("the answer is no search result; is --url a Price Buster front end?");
+  return std::move(*read);
 }
 
 http::Fetch request_for(const SearchFlags& flags, std::string_view route) {
@@ -40,8 +40,9 @@ std::string body_of(http::Fetched reply, const std::string& url) {
   if (reply.outcome != http::Fetched::Outcome::kAnswered)
     throw std::runtime_error(cat("cannot reach ", http::origin_of(url), ": ", reply.error));
   if (reply.status == 200) return std::move(reply.body);
-  const auto problem = json::parse(reply.body);
-  const std::string detail = problem ? std::string(problem->root()["detail"].text()) : "";
+  const auto problem = nlohmann::json::parse(reply.body, nullptr, false);
+  const bool has_detail = problem.contains("detail") && problem["detail"].is_string();
+  const std::string detail = has_detail ? printable(problem["detail"].get<std::string>()) : "";
   if (reply.status == 400) throw UsageError(detail);
   throw std::runtime_error(cat("HTTP ", reply.status, detail.empty() ? "" : ": ", detail));
 }
@@ -58,7 +59,7 @@ std::string fetch_showing_progress(const SearchFlags& flags) {
       const std::string_view event = std::string_view(unread).substr(0, end);
       const std::string_view data = event.substr(std::min(event.find('{'), end));
       if (event.starts_with("event: result")) result = data;
-      if (const auto update = json::parse(data)) std::cerr << kClearLine << progress_text(update->root());
+      if (const auto update = read_result(data)) std::cerr << kClearLine << progress_text(*update);
       unread.erase(0, end + 2);
     }
     return true;
@@ -79,8 +80,8 @@ int run_search(const SearchFlags& flags) {
   if (flags.csv) {
     std::cout << body;
   } else {
-    const json::Document result = parse_result(body);
-    std::cout << (as_table ? result_text(result.root()) : body + '\n');
+    const ShownResult result = or_no_result(read_result(body));
+    std::cout << (as_table ? result_text(result, flags.view) : body + '\n');
   }
   return kDone;
 }

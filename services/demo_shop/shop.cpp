@@ -15,6 +15,10 @@ namespace pb::demo {
 namespace {
 
 constexpr std::size_t kResultsMax = 60;
+constexpr std::string_view kHead =
+    R"(<meta name="viewport" content="width=device-width, initial-scale=1"><style>)"
+    "body { max-width: 40rem; margin: 2rem auto; padding: 0 1rem; font: 1.1rem/1.5 system-ui, sans-serif }"
+    "header { color: #59655f } a { color: inherit; text-decoration: none }</style>\n";
 
 std::vector<const Product*> find(const Shop& shop, std::string_view query) {
   std::vector<std::string> words;
@@ -49,9 +53,9 @@ std::string card(const Shop& shop, const Product& product, std::string_view head
 }
 
 std::string page(const Shop& shop, std::string_view title, std::string_view content) {
-  return cat(R"(<!doctype html><html lang="en"><meta charset="utf-8"><title>)", escaped(title), "</title>\n<header>",
-             escaped(shop.display_name), " is an invented shop. Nothing here is for sale.</header>\n<main>\n", content,
-             "</main></html>\n");
+  return cat(R"(<!doctype html><html lang="en"><meta charset="utf-8"><title>)", escaped(title), "</title>\n", kHead,
+             "<header>", escaped(shop.display_name),
+             " is an invented shop. Nothing here is for sale.</header>\n<main>\n", content, "</main></html>\n");
 }
 
 }  // namespace

@@ -1,35 +1,15 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { launchBrowser } from "../support/browser.js";
+import { test } from "node:test";
 import { deploy, feed } from "../support/deployment.js";
+import { open, shows } from "../support/page.js";
 import { echoAt, hang, startShop } from "../support/shop.js";
-import { defer } from "../support/system.js";
 import { gate } from "../support/wait.js";
-
-const browser = await launchBrowser();
-after(() => browser.close());
 
 const files = {
   "a.csv":
     "title,price,shipping,availability\nPike Kettle,1024.90,4.00,in stock\nCover for Pike Kettle,5.00,0,in stock\n",
 };
 const settings = { files, retailers: { a: feed("a.csv") } };
-
-/** Any script error or breach of the content security policy fails the test. */
-async function open(t, system, address = "", options = {}) {
-  const page = await browser.newPage({ locale: "en-GB", ...options });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => /Content.Security/.test(message.text()) && faults.push(message.text()));
-  defer(t, async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  await page.goto(`${system.url}/${address}`);
-  return page;
-}
-
-const shows = (page, selector, hasText) => page.locator(selector, { hasText }).waitFor();
 
 test("a search by keyboard shows the winner, and lives in the address", async (t) => {
   const page = await open(t, await deploy(t, settings), "", { locale: "de-DE" });

@@ -49,6 +49,10 @@ test("the demo finds a winner among every kind of source", async (t) => {
   const results = await Promise.all(examples.map((q) => system.search({ q, deadline_ms: 30_000, limit: 200 })));
   for (const result of results) assert.ok(result.complete && result.best, JSON.stringify(result.retailers));
   assert.equal(new Set(results.flatMap(({ offers }) => offers.map((offer) => offer.retailer))).size, 8);
+  for (const { url, title } of results.flatMap(({ offers }) => offers)) {
+    assert.ok(url.startsWith(`http://${shop}/`), url);
+    assert.ok((await (await fetch(url)).text()).includes(title), url);
+  }
 });
 
 test("search aligns its table, and retailers' text stays text", async (t) => {

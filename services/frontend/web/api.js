@@ -1,8 +1,10 @@
 // The parts of openapi.yaml that the page uses.
 /** @typedef {{amount: string, currency: string}} Money */
+/** @typedef {{amount: string, unit: string}} Measure */
 /**
  * @typedef {object} Offer
  * @property {string} retailer
+ * @property {string} id
  * @property {string} title
  * @property {string} product
  * @property {string} [url]
@@ -11,38 +13,92 @@
  * @property {string} condition
  * @property {string} observed_at
  * @property {number} pack_size
+ * @property {number} [min_order]
+ * @property {number} [order_multiple]
+ * @property {number} [stock]
+ * @property {Measure} [measure]
  * @property {string[]} caveats
  * @property {Money} [price]
+ * @property {Money} [total]
  * @property {string} [reason]
+ * @property {string} [match_detail]
  */
 /**
  * @typedef {object} Costs
  * @property {Money} price
+ * @property {Money} [regular_price]
+ * @property {{quantity: number, price: Money}[]} [price_breaks]
  * @property {number} order_quantity
- * @property {Money} goods
+ * @property {string | null} extra_for
+ * @property {boolean} [counts_packs]
+ * @property {Money} [discount]
+ * @property {Money} [order_fee]
  * @property {Money | null} tax
+ * @property {string} [tax_percent]
  * @property {Money | null} shipping
  * @property {{value: string, date: string | null} | null} rate
  * @property {Money} total
  * @property {Money} unit_price
+ * @property {Money} [measure_price]
+ * @property {Money} [assumed_shipping]
+ * @property {Money} [assumed_tax]
  */
 /** @typedef {Offer & Costs} CostedOffer */
-/** @typedef {{name: string, status: string, detail?: string, elapsed_ms?: number, age_s?: number, truncated?: boolean}} Report */
+/**
+ * @typedef {object} Product
+ * @property {string} title
+ * @property {string} [brand]
+ * @property {string} [image]
+ * @property {number} offer_count
+ * @property {Money} lowest
+ * @property {Measure} [measure]
+ * @property {Money} [measure_price]
+ * @property {Record<string, string>} search
+ */
+/**
+ * @typedef {object} Report
+ * @property {string} name
+ * @property {string} status
+ * @property {string} [detail]
+ * @property {number} [elapsed_ms]
+ * @property {number} [age_s]
+ * @property {boolean} [truncated]
+ * @property {boolean} [partial]
+ */
 /**
  * @typedef {object} Result
  * @property {boolean} complete
+ * @property {string} [detail]
  * @property {number} elapsed_ms
  * @property {number} deadline_ms
+ * @property {number} quantity
+ * @property {string} currency
+ * @property {string | null} country
+ * @property {boolean} [country_guessed]
+ * @property {string} prices
+ * @property {string} condition
+ * @property {string} sort
+ * @property {string | null} measure
+ * @property {number} offset
  * @property {CostedOffer | null} best
  * @property {CostedOffer[]} offers
  * @property {Offer[]} others
+ * @property {Product[]} products
+ * @property {boolean} one_product
  * @property {number} offer_count
  * @property {number} other_count
+ * @property {number} product_count
+ * @property {Record<string, number>} categories
+ * @property {Record<string, number>} brands
+ * @property {Record<string, number>} reasons
  * @property {Report[]} retailers
  */
 /** @typedef {{name: string, workers: number, queued: number, state: string, last_error?: string}} Retailer */
 
 const KEY_ITEM = "pricebuster-api-key";
+// A server starts its stream at once and ends it by the deadline. After this much longer it is taken to be lost.
+const FIRST_EVENT_MS = 10_000;
+const PAST_DEADLINE_MS = 3000;
 
 export class KeyNeeded extends Error {}
 
@@ -50,10 +106,11 @@ export class KeyNeeded extends Error {}
 export const useKey = (key) => sessionStorage.setItem(KEY_ITEM, key);
 export const hasKey = () => sessionStorage.getItem(KEY_ITEM) !== null;
 
-/** @param {string} path @param {AbortSignal} [signal] */
-async function get(path, signal) {
-  const headers = hasKey() ? { Authorization: `Bearer ${sessionStorage.getItem(KEY_ITEM)}` } : undefined;
-  const response = await fetch(path, { headers, signal }).catch(() => {
+/** Like fetch, with the API key. A refusal is thrown with the server's reason. @param {string} path @param {RequestInit} options */
+export async function request(path, options = {}) {
+  const headers = new Headers(options.headers);
+  if (hasKey()) headers.set("Authorization", `Bearer ${sessionStorage.getItem(KEY_ITEM)}`);
+  const response = await fetch(path, { ...options, headers }).catch(() => {
     throw new Error("the server cannot be reached");
   });
   if (response.ok) return response;
@@ -63,30 +120,52 @@ async function get(path, signal) {
 }
 
 /** @returns {Promise<{examples: string[], needs_key: boolean}>} */
-export const pageSettings = async () => (await get("page.json")).json();
+export const pageSettings = async () => (await request("page.json")).json();
 
 /** @param {AbortSignal} signal @returns {Promise<Retailer[]>} */
-export const retailers = async (signal) => (await (await get("v1/retailers", signal)).json()).retailers;
+export const retailers = async (signal) => (await (await request("v1/retailers", { signal })).json()).retailers;
+
+/** @param {ReadableStream} body Yields the newest of the events that each read completes. */
+export async function* eventsOf(body) {
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  const read = () => reader.read().catch(() => ({ done: true, value: "" }));
+  let unread = "";
+  for (let piece = await read(); !piece.done; piece = await read()) {
+    const blocks = (unread + piece.value).split("\n\n");
+    unread = blocks.pop() ?? "";
+    // Each event holds the whole result so far. Other blocks are comments that keep the connection open.
+    const latest = blocks.filter((block) => block.startsWith("event:")).at(-1);
+    if (!latest) continue;
+    const result = JSON.parse(latest.slice(latest.indexOf("{")));
+    yield { result, isFinal: latest.startsWith("event: result") };
+  }
+}
 
 /**
- * Reads the stream with fetch, as EventSource can send no key and shows no error's text.
+ * Resolves to the final result. It reads the stream with fetch, as EventSource can send no key and shows no error's text.
  * @param {URLSearchParams} parameters
  * @param {AbortSignal} signal
- * @param {(result: Result, isFinal: boolean) => void} show
+ * @param {(result: Result) => void} showProgress
  */
-export async function search(parameters, signal, show) {
-  const { body } = await get(`v1/search/stream?${parameters}`, signal);
-  const reader = /** @type {ReadableStream} */ (body).pipeThrough(new TextDecoderStream()).getReader();
-  let unread = "";
-  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
-    const events = (unread + piece.value).split("\n\n");
-    unread = events.pop() ?? "";
-    // Each event holds the whole result so far.
-    const latest = events.at(-1);
-    if (!latest) continue;
-    const isFinal = latest.startsWith("event: result");
-    show(JSON.parse(latest.slice(latest.indexOf("{"))), isFinal);
-    if (isFinal) return;
+export async function search(parameters, signal, showProgress = () => {}) {
+  const asking = new AbortController();
+  const abort = () => asking.abort();
+  signal.addEventListener("abort", abort);
+  let watchdog = setTimeout(abort, FIRST_EVENT_MS);
+  try {
+    const { body } = await request(`v1/search/stream?${parameters}`, { signal: asking.signal });
+    for await (const { result, isFinal } of eventsOf(/** @type {ReadableStream} */ (body))) {
+      signal.throwIfAborted();
+      if (isFinal) return result;
+      clearTimeout(watchdog);
+      watchdog = setTimeout(abort, result.deadline_ms - result.elapsed_ms + PAST_DEADLINE_MS);
+      showProgress(result);
+    }
+    throw new Error("the connection was lost before the answer was complete");
+  } catch (error) {
+    throw asking.signal.aborted ? new Error("the server did not answer in time") : error;
+  } finally {
+    clearTimeout(watchdog);
+    signal.removeEventListener("abort", abort);
   }
-  throw new Error("the connection ended before the answer was complete");
 }

@@ -12,15 +12,20 @@ export function element(kind, ...children) {
   return fill(made, ...children);
 }
 
+/** What tells a link or control from its neighbours when it is drawn again. @param {Element | null} control */
+const identityOf = (control) => control && (control.getAttribute("href") ?? control.getAttribute("data-key"));
+
 /**
- * Replaces the children. A link that had the focus keeps it.
+ * Replaces the children. A link or keyed control that had the focus keeps it.
  * @param {HTMLElement} parent
  * @param {...Child} children
  */
 export function fill(parent, ...children) {
-  const focused = parent.contains(document.activeElement) && document.activeElement?.getAttribute("href");
+  const focused = parent.contains(document.activeElement) && identityOf(document.activeElement);
   parent.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
-  if (focused) [...parent.querySelectorAll("a")].find((each) => each.getAttribute("href") === focused)?.focus();
+  if (!focused) return parent;
+  const controls = /** @type {HTMLElement[]} */ ([...parent.querySelectorAll("a, [data-key]")]);
+  controls.find((each) => identityOf(each) === focused)?.focus({ preventScroll: true });
   return parent;
 }
 
@@ -34,6 +39,21 @@ export const isWebUrl = (url) => /^https?:\/\//i.test(url ?? "");
 export function linkOrText(url, text, kind = "a") {
   if (!isWebUrl(url)) return text;
   return Object.assign(element(kind, text), { href: url, target: "_blank", rel: "noopener noreferrer" });
+}
+
+/** @param {string} kind such as "button.quiet" @param {string} text @param {() => void} onclick */
+export function button(kind, text, onclick) {
+  const made = Object.assign(element(kind, text), { type: "button", onclick });
+  made.dataset.key = text;
+  return made;
+}
+
+/** Nothing without a web address. It removes itself if it cannot be loaded. @param {string | undefined} url */
+export function picture(url) {
+  if (!isWebUrl(url)) return null;
+  const image = Object.assign(new Image(), { loading: "lazy", alt: "", src: url });
+  image.onerror = () => image.remove();
+  return image;
 }
 
 /** @param {number} share from 0 to 1 @param {string} tone */

@@ -1,86 +1,89 @@
-import { bar, element, fill, find, linkOrText } from "./dom.js";
-import { age, amount, count, say } from "./wording.js";
+// One product's offers, as rows that open into their sums.
+import { isZero } from "./decimal.js";
+import { bar, button, element, fill, find, isWebUrl, linkOrText } from "./dom.js";
+import { assumptionOf, sumOf } from "./sum.js";
+import { age, amount, count, perMeasure, roughly, say } from "./wording.js";
 
 /** @import { CostedOffer, Offer, Result } from "./api.js" */
+
+/** The offers whose sums are open. They stay so while more retailers answer. @type {Set<string>} */
+const opened = new Set();
+export const closeSums = () => opened.clear();
 
 /** @param {Offer} offer */
 export const sellerOf = (offer) => (offer.seller ? `${offer.seller} via ${offer.retailer}` : offer.retailer);
 
-/** @param {Offer} offer */
-export const tagsOf = (offer) =>
+/** @param {Offer} offer @param {...import("./dom.js").Child} first */
+export const tagsOf = (offer, ...first) =>
   element(
     "div.tags",
-    offer.condition !== "new" && element("span.tag", `Condition: ${offer.condition}`),
+    ...first,
+    (offer.condition !== "new" || offer.reason === "condition") && element("span.tag", `Condition: ${offer.condition}`),
     offer.pack_size > 1 && element("span.tag", `Pack of ${offer.pack_size}`),
     ...offer.caveats.map((caveat) => element("span.tag.warn", say(caveat))),
   );
 
 /** @param {CostedOffer} offer */
-function partsOf({ order_quantity, price, tax, shipping }) {
-  const goods = order_quantity > 1 ? `${order_quantity.toLocaleString()} × ${amount(price)}` : amount(price);
-  const delivery = shipping && (Number(shipping.amount) === 0 ? ", free shipping" : ` + ${amount(shipping)} shipping`);
-  return `${goods}${tax ? " + tax" : ""}${delivery ?? ""}`;
+function summaryOf({ order_quantity, price, tax, shipping, observed_at, url }) {
+  const goods = order_quantity > 1 ? `${order_quantity.toLocaleString()} × ${roughly(price)}` : roughly(price);
+  const delivery = shipping && (isZero(shipping.amount) ? ", free shipping" : ` + ${roughly(shipping)} shipping`);
+  return `${goods}${tax ? " + tax" : ""}${delivery ?? ""} · seen ${age(observed_at)}${isWebUrl(url) ? "" : " · no link given"}`;
 }
 
-/** @param {CostedOffer[]} offers of one product, cheapest first @param {CostedOffer} best @param {number} dearest */
-function productCard(offers, best, dearest) {
-  const [first, last] = [offers[0], offers[offers.length - 1]];
-  const spread = offers.length > 1 ? `, ${amount(first.total)} to ${amount(last.total)}` : "";
-  const row = (/** @type {CostedOffer} */ offer) =>
-    element(
-      "li.offer",
-      element(
-        "div",
-        element("strong", linkOrText(offer.url, sellerOf(offer))),
-        offer.title !== first.title && element("span", ` · ${offer.title}`),
-        element("p.soft", `${partsOf(offer)} · seen ${age(offer.observed_at)}`),
-        tagsOf(offer),
-      ),
-      bar(Number(offer.total.amount) / dearest, offer === best ? "good" : ""),
-      element("span.amount", amount(offer.total)),
+/**
+ * A row with the offer's total, and a button that opens its sum.
+ * @param {CostedOffer} offer
+ * @param {Result} result
+ * @param {...import("./dom.js").Child} description
+ */
+export function costedRow(offer, result, ...description) {
+  const key = `${offer.retailer} ${offer.id}`;
+  const toggle = button("button.plain", "", () => show(!opened.has(key)));
+  toggle.dataset.key = key;
+  const per = perMeasure(offer);
+  const price = element("div.price", element("p.amount", amount(offer.total)), per && element("p.soft", per), toggle);
+  const row = element("li.offer", ...description, price);
+  /** @param {boolean} open */
+  function show(open) {
+    if (open) opened.add(key);
+    else opened.delete(key);
+    Object.assign(toggle, { textContent: open ? "Hide sum" : "Show sum", ariaExpanded: String(open) });
+    row.querySelector(".working")?.remove();
+    if (open) row.append(sumOf(offer, result));
+  }
+  show(opened.has(key));
+  return row;
+}
+
+/** @param {Result} result whose offers are all of one product */
+export function showOffers(result) {
+  const { offers, best, offset, offer_count } = result;
+  const dearest = Math.max(...offers.map((offer) => Number(offer.total.amount)));
+  /** @param {CostedOffer} offer @param {number} place */
+  function row(offer, place) {
+    const assumption = assumptionOf(offer);
+    const description = element(
+      "div",
+      element("strong", linkOrText(offer.url, sellerOf(offer))),
+      offer.title !== best?.title && element("span", ` · ${offer.title}`),
+      element("p.soft", summaryOf(offer)),
+      assumption && element("p.soft", assumption),
+      tagsOf(offer),
     );
-  return element(
-    "section.card",
-    element("div.heading", element("h2", first.title), element("span.soft", count(offers.length, "offer") + spread)),
-    element("ul", ...offers.map(row)),
-  );
-}
-
-/** @param {Result} result */
-export function showOffers({ offers, offer_count }) {
-  const products = [...new Set(offers.map((offer) => offer.product))];
-  const dearest = Number(offers.at(-1)?.total.amount);
+    return costedRow(
+      offer,
+      result,
+      description,
+      bar(Number(offer.total.amount) / dearest, offset + place === 0 ? "good" : ""),
+    );
+  }
   fill(
     find("#offers"),
-    ...products.map((product) =>
-      productCard(
-        offers.filter((offer) => offer.product === product),
-        offers[0],
-        dearest,
-      ),
-    ),
-    offer_count > offers.length &&
-      element("p.soft", `The cheapest ${offers.length} of ${count(offer_count, "offer")} are shown.`),
-  );
-}
-
-/** @param {Result} result */
-export function showOthers({ others, other_count }) {
-  const row = (/** @type {Offer} */ offer) =>
-    element(
-      "li.offer",
+    best &&
       element(
-        "div",
-        linkOrText(offer.url, offer.title),
-        element("p.soft", `${sellerOf(offer)} `, element("span.tag", say(offer.reason ?? "other"))),
+        "section.card",
+        element("div.heading", element("h2", best.title), element("span.soft", count(offer_count, "offer"))),
+        element("ul", ...offers.map(row)),
       ),
-      offer.price && element("span.amount", amount(offer.price)),
-    );
-  find("#others").hidden = others.length === 0;
-  fill(find("#others summary"), `${count(other_count, "offer")} set aside`);
-  fill(
-    find("#others ul"),
-    ...others.map(row),
-    other_count > others.length && element("li.soft", `and ${other_count - others.length} more`),
   );
 }

@@ -4,7 +4,7 @@ import { say } from "./wording.js";
 
 const REFRESH_MS = 1000;
 /** @type {Record<string, string>} */
-const TONES = { ready: "good", no_worker: "bad" };
+const TONES = { ready: "good", no_worker: "bad", failing: "bad" };
 
 /** @param {import("./api.js").Retailer} retailer */
 const row = ({ name, state, workers, queued, last_error }) =>

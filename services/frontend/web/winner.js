@@ -1,71 +1,54 @@
-import { element, fill, find, isWebUrl, linkOrText } from "./dom.js";
+// The best offer, with what is and is not claimed of it.
+import { element, fill, find, isWebUrl, linkOrText, picture } from "./dom.js";
+import { whyNoWinner } from "./no_winner.js";
 import { sellerOf, tagsOf } from "./offers.js";
-import { age, amount } from "./wording.js";
+import { sumOf } from "./sum.js";
+import { age, amount, count, countryName, perMeasure, UNITS } from "./wording.js";
 
 /** @import { CostedOffer, Result } from "./api.js" */
 
-/** @param {CostedOffer} best */
-function sumOf({ order_quantity, pack_size, price, goods, tax, shipping, rate, total, unit_price }) {
-  const line = (/** @type {string} */ label, /** @type {string} */ value, kind = "div") =>
-    element(kind, element("dt", label), element("dd", value));
-  const isAdjusted = Math.abs(order_quantity * Number(price.amount) - Number(goods.amount)) > 1e-7;
-  return element(
-    "dl.sum",
-    line(
-      `${order_quantity.toLocaleString()} × ${amount(price)}${isAdjusted ? ", with discount and fees" : ""}`,
-      amount(goods),
-    ),
-    tax && line("Tax", amount(tax)),
-    line("Shipping", shipping ? amount(shipping) : "not stated"),
-    rate &&
-      line(
-        `${price.currency} to ${total.currency}`,
-        `× ${Number(rate.value).toLocaleString(undefined, { maximumSignificantDigits: 5 })}`,
-      ),
-    line("Total", amount(total), "div.due"),
-    order_quantity * pack_size > 1 && line("Per unit", amount(unit_price)),
-  );
+/** @param {CostedOffer} best @param {Result} result @param {boolean} isFinal */
+function claimOf(best, result, isFinal) {
+  if (!isFinal) return "Lowest so far";
+  const unit = result.sort === "measure_price" && best.measure?.unit === result.measure && best.measure?.unit;
+  const claim = unit ? `Best value per ${UNITS[unit]}` : result.one_product ? "Lowest" : "Cheapest";
+  if (!result.one_product) return `${claim} of ${count(result.product_count, "different product")}`;
+  if (!result.complete) return `${claim} of those that answered`;
+  if (unit) return claim;
+  return best.shipping ? "Lowest delivered price" : "Lowest price before shipping";
 }
 
-/** @param {Result} result @returns {[string, string]} */
-function whyNone({ retailers, other_count }) {
-  if (retailers.length === 0) return ["No retailers yet", "Add one to the configuration, or start a worker."];
-  if (retailers.some(({ status }) => status === "pending"))
-    return ["Looking for offers…", "They appear here as retailers answer."];
-  if (retailers.every(({ status }) => status !== "ok"))
-    return ["No retailer answered", "Try a longer deadline, or see the Retailers view."];
-  if (other_count > 0)
-    return ["No offer qualifies", "The offers set aside below say why. Try another condition, quantity or wording."];
-  return ["Nothing found", "Check the spelling, use fewer words, or try the model number or barcode."];
+/** Whom the totals are for. @param {Result} result */
+function basisOf({ country, country_guessed, prices }) {
+  const tax = prices === "net" ? "without tax" : "with tax";
+  if (!country) return `Totals are ${tax}, for no particular country.`;
+  const guess = country_guessed ? " That country is a guess; choose yours above." : "";
+  return `Totals are for delivery to ${countryName(country)}, ${tax}.${guess}`;
 }
 
 /** @param {Result} result @param {boolean} isFinal */
 export function showWinner(result, isFinal) {
   const { best } = result;
   if (!best) {
-    const [heading, advice] = whyNone(result);
-    fill(find("#winner"), element("div.empty", element("h2", heading), element("p.soft", advice)));
+    fill(find("#winner"), ...whyNoWinner(result));
     return;
   }
-  const certain = best.shipping ? "Lowest delivered price" : "Lowest price before shipping";
-  const claim = !isFinal ? "Lowest so far" : result.complete ? certain : "Lowest of those that answered";
+  const per = perMeasure(best);
   fill(
     find("#winner"),
     element(
       "div",
-      isWebUrl(best.image) &&
-        Object.assign(new Image(), {
-          src: best.image,
-          alt: "",
-          onerror: (/** @type {Event} */ { target }) => /** @type {Element} */ (target).remove(),
-        }),
-      element("p.eyebrow", claim),
+      picture(best.image),
+      element("p.eyebrow", claimOf(best, result, isFinal)),
       element("p.total", amount(best.total)),
+      per && element("p.per", per),
       element("h2", best.title),
       element("p.soft", `${sellerOf(best)} · price seen ${age(best.observed_at)}`),
+      element("p.soft", basisOf(result)),
+      !isWebUrl(best.url) && element("p.soft", `${best.retailer} gives no link to this offer.`),
       tagsOf(best),
-      isWebUrl(best.url) && linkOrText(best.url, `View at ${best.retailer}`, "a.buy"),
+      element("div.actions", isWebUrl(best.url) && linkOrText(best.url, `View at ${best.retailer}`, "a.buy")),
     ),
-    sumOf(best),
+    sumOf(best, result),
   );
 }

@@ -4,9 +4,13 @@ const WORDS = {
   availability_unknown: "Stock not stated",
   from_price: "Lowest of several variants",
   identifier_ambiguous: "Barcode also on other products",
+  spelling: "Found by correcting a word",
+  tax_unknown: "Tax not stated",
   stale: "Last refresh failed",
   stale_rate: "Exchange rate over a week old",
 
+  uncertain_match: "Perhaps the product",
+  outdated: "The price is out of date",
   different_product: "A different product",
   accessory: "An accessory",
   out_of_stock: "Sold out",
@@ -20,6 +24,7 @@ const WORDS = {
   caveat: "Has an excluded caveat",
 
   pending: "Waiting",
+  lost: "No answer",
   timeout: "Timed out",
   unavailable: "No worker",
   error: "Failed",
@@ -42,6 +47,46 @@ export function amount({ amount, currency }) {
   });
   return format.format(/** @type {`${number}`} */ (amount));
 }
+
+/**
+ * For a price that is compared and not added up: in the currency's own digits, or three where it is tiny.
+ * @param {import("./api.js").Money} money
+ */
+export function roughly({ amount, currency }) {
+  const isTiny = Number(amount) > 0 && Number(amount) < 0.1 && !/^\d+\.\d\d$/.test(amount);
+  const format = new Intl.NumberFormat(undefined, {
+    style: "currency",
+    currency,
+    maximumSignificantDigits: isTiny ? 3 : undefined,
+  });
+  return format.format(/** @type {`${number}`} */ (amount));
+}
+
+/** @param {string} text a decimal, shown with all its digits */
+export const decimal = (text) =>
+  new Intl.NumberFormat(undefined, { maximumFractionDigits: 20 }).format(/** @type {`${number}`} */ (text));
+
+/** @type {Record<string, string>} */
+export const UNITS = { kg: "kg", l: "litre", m: "metre", piece: "piece" };
+
+/** @param {{measure?: import("./api.js").Measure, measure_price?: import("./api.js").Money}} priced */
+export const perMeasure = ({ measure, measure_price }) =>
+  measure && measure_price && `${roughly(measure_price)} per ${UNITS[measure.unit]}`;
+
+/** @param {import("./api.js").Measure} measure */
+export function contents({ amount, unit }) {
+  const number = Number(amount);
+  if (unit === "piece") return count(number, "piece");
+  const small = number < 1 && { kg: "g", l: "ml" }[unit];
+  return `${(small ? number * 1000 : number).toLocaleString(undefined, { maximumSignificantDigits: 4 })} ${small || unit}`;
+}
+
+const regions = new Intl.DisplayNames("en", { type: "region" });
+/** The code itself if it names no country. @param {string} code */
+export const countryName = (code) => regions.of(code) ?? code;
+
+/** @param {string} text */
+export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replaceAll("`", "").replace(/\.?$/, ".");
 
 /** @param {number} ms */
 export const duration = (ms) =>
