@@ -39,6 +39,9 @@ const RANGES = [
   ["Brewick", { Assam: 3, Sencha: 4, Rooibos: 3, Mint: 2 }, "Loose Tea", ["100 g", "250 g", "500 g"]],
 ];
 
+// At Fir, the prices of these change with the clock.
+const MOVING = /Trail|Espresso Machine/;
+
 let seed = 7;
 function random() {
   seed = (seed * 48271) % 2147483647;
@@ -97,7 +100,15 @@ const write = (name, lines) => writeFileSync(pathOf(name), lines.join("\n") + "\
  */
 function serve(name, currency, listings, delay = 0) {
   const items = listings.map(({ id, title, brand, gtin, price, inStock }) =>
-    JSON.stringify({ id, title, brand, gtin, price, in_stock: inStock }),
+    JSON.stringify({
+      id,
+      title,
+      brand,
+      gtin,
+      price,
+      in_stock: inStock,
+      moves: (name === "Fir" && MOVING.test(title)) || undefined,
+    }),
   );
   write(`shops/${name.toLowerCase()}.json`, [
     `{"name": "${name}", "currency": "${currency}", "delay_ms": ${delay}, "products": [`,

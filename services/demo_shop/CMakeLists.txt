@@ -1,1 +1,1 @@
-pb_library(pb_demo_shop USES pb_http pb_json)
+pb_library(pb_demo_shop USES pb_money pb_http pb_json)

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "common/domain/money/decimal.h"
+#include "common/infra/base/hash.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
@@ -47,7 +49,7 @@ std::string card(const Shop& shop, const Product& product, std::string_view head
              R"(><meta itemprop="sku" content=")", escaped(product.id), R"("><meta itemprop="gtin" content=")",
              escaped(product.gtin),
              R"("><p itemprop="offers" itemscope itemtype="https://schema.org/Offer"><span itemprop="price">)",
-             escaped(product.price), R"(</span> <span itemprop="priceCurrency">)", escaped(shop.currency),
+             escaped(product.price_at(utc_now())), R"(</span> <span itemprop="priceCurrency">)", escaped(shop.currency),
              R"(</span><link itemprop="availability" href="https://schema.org/)",
              product.in_stock ? "InStock\"> In stock" : "OutOfStock\"> Sold out", "</p></article>\n");
 }
@@ -59,6 +61,16 @@ std::string page(const Shop& shop, std::string_view title, std::string_view cont
 }
 
 }  // namespace
+
+std::string Product::price_at(UtcTime time) const {
+  constexpr Seconds kStep{30};
+  constexpr std::int64_t kLeastPercent = 85;
+  constexpr std::uint64_t kPercentSteps = 21;
+  const auto listed = Decimal::parse(price);
+  if (!moves || !listed) return price;
+  const std::uint64_t draw = stable_hash(cat(time.time_since_epoch() / kStep, ' ', id)) % kPercentSteps;
+  return (*listed * Decimal(kLeastPercent + static_cast<std::int64_t>(draw))).shifted(2).rounded(2).to_string(2);
+}
 
 Shop Shop::load(const std::string& path) {
   const auto text = read_file(path, kReplyBytesMax);
@@ -72,8 +84,8 @@ Shop Shop::load(const std::string& path) {
             .delay = Millis(root["delay_ms"].integer().value_or(0))};
   for (const json::Value item : root["products"]) {
     const auto field = [&](std::string_view key) { return std::string(item[key].text()); };
-    shop.products.push_back(
-        {field("id"), field("title"), field("brand"), field("gtin"), field("price"), item["in_stock"].is_true()});
+    shop.products.push_back({field("id"), field("title"), field("brand"), field("gtin"), field("price"),
+                             item["in_stock"].is_true(), item["moves"].is_true()});
   }
   return shop;
 }
@@ -83,7 +95,11 @@ std::string Shop::search_json(std::string_view query) const {
   out.begin_object().key("items").begin_array();
   for (const Product* product : find(*this, query)) {
     out.begin_object().key("id").text(product->id).key("title").text(product->title).key("brand").text(product->brand);
-    out.text_if_any("gtin", product->gtin).key("price").text(product->price).key("currency").text(currency);
+    out.text_if_any("gtin", product->gtin)
+        .key("price")
+        .text(product->price_at(utc_now()))
+        .key("currency")
+        .text(currency);
     out.key("in_stock").boolean(product->in_stock).key("url").text(path_of(*this, *product)).end_object();
   }
   return out.end_array().end_object().take();

@@ -14,6 +14,11 @@ struct Product {
   std::string gtin;
   std::string price;
   bool in_stock = true;
+  // Its price changes every half minute, so that a watch has something to show.
+  bool moves = false;
+
+  // The same for every reader at one time.
+  std::string price_at(UtcTime time) const;
 };
 
 // An invented shop, and what it shows to programs and to people.
