@@ -84,14 +84,14 @@ Covers what_it_covers(const Amount& amount, const Count& count, const Tokens& to
 
 Reading read_amounts(const Statements& found, const Tokens& tokens, std::int64_t pack_size) {
   auto amount = agreed_amount(found.amounts.all());
-  if (!amount) return {};
+  if (!amount || total_of(*amount) > Decimal(kPackSizeMax)) return {};
   const bool is_weight = amount->unit->base == MeasureUnit::kKilogram;
   // "Tea bags 60 g x40" weighs 60 g in all.
   if (is_weight && amount->items_follow && amount->items >= 15 && amount->each >= grams(10) &&
       tokens.mention(Tag::kLightPieces)) {
     return {Measure{amount->each, MeasureUnit::kKilogram}, amount->items};
   }
-  Decimal total = total_of(*amount).rounded(kMeasureDecimals + 3);
+  Decimal total = total_of(*amount);
   std::int64_t items = amount->items;
   for (const Count& count : found.counts.all()) {
     if (count.number == items || count.number == 1) continue;

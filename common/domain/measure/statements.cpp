@@ -8,7 +8,9 @@ namespace pb::measure {
 namespace {
 
 // These bounds keep every product of amounts and counts far inside a Decimal.
-constexpr std::size_t kNumberBytesMax = 9;
+constexpr std::size_t kNumberBytesMax = 16;
+constexpr Decimal kNumberMax{1'000'000};
+constexpr int kNumberDecimalsMax = 6;
 constexpr std::size_t kCountDigitsMax = 5;
 // How many words may stand between a count and what it counts, as in "6 free range eggs".
 constexpr int kDescribingWordsMax = 7;
@@ -30,9 +32,10 @@ std::optional<Decimal> read_number(std::string_view text, bool may_group) {
       ++separators;
     }
   }
-  if (separators > 1 || digits == 0) return std::nullopt;
+  if (separators > 1) return std::nullopt;
   const bool groups = may_group && decimals == 3 && text.front() >= '1';
-  return Decimal(digits).shifted(groups ? 0 : decimals);
+  const Decimal number = Decimal(digits).shifted(groups ? 0 : decimals).rounded(kNumberDecimalsMax);
+  return number.is_positive() && number <= kNumberMax ? std::optional(number) : std::nullopt;
 }
 
 class StatementFinder {
@@ -110,6 +113,7 @@ class StatementFinder {
     if (!number) return last;
     Amount amount{.each = *number * (context_.american ? unit->american_size : unit->size), .unit = unit, .at = at};
     add_smaller_unit(amount, last);
+    amount.each = amount.each.rounded(kNumberDecimalsMax + 3);
     read_multipliers(amount, first, last);
     if (!context_.is_contents && (is_rating(amount, first, last) || is_name(amount, *number, first, last))) return last;
     if (is_drained(first, last)) return last;

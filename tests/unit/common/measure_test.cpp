@@ -118,7 +118,9 @@ TEST(Measure, StatedContentsComeBeforeTheTitle) {
   EXPECT_EQ(measure_text(read_contents("5 g")), "0.005 kg");
   EXPECT_EQ(measure_text(read_contents("25 m")), "25 m");
   EXPECT_EQ(measure_text(read_contents("12 piece")), "12 piece");
+  EXPECT_EQ(measure_text(read_contents("0.333333333333 kg")), "0.333333 kg");
   EXPECT_EQ(measure_text(read_contents("0 g")), "none");
+  EXPECT_EQ(measure_text(read_contents("99999 x 99999 x 999999 gal 0.000001 floz x99999")), "none");
 }
 
 TEST(Measure, APintIsSmallerInAmerica) {
@@ -127,9 +129,8 @@ TEST(Measure, APintIsSmallerInAmerica) {
 }
 
 RC_GTEST_PROP(Measure, AnyTextGivesAPositiveMeasureOrNone, ()) {
-  const auto piece =
-      rc::gen::element<std::string>("999999999", "99999", "0.0000001", "0", "1", "000", "/", "2", " x ", " ", " ",
-                                    "gal", "oz", "g", "pack of ", " cans ", "-", "\xe2", "\xc2");
+  const auto piece = rc::gen::element<std::string>("999999", "99999", "0.000001", "0", "1", "000", "/", "2", " x ", " ",
+                                                   " ", "gal", "oz", "g", "pack of ", " cans ", "-", "\xe2", "\xc2");
   const std::string text = join(*rc::gen::container<std::vector<std::string>>(piece), "");
   for (const auto& measure : {read_contents(text), measure_of({.title = text, .pack_size = 999'999'999})}) {
     RC_ASSERT(!measure || measure->amount.is_positive());
