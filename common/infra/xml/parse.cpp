@@ -6,6 +6,7 @@
 
 #include "common/infra/base/handle.h"
 #include "common/infra/base/text.h"
+#include "common/infra/xml/html_source.h"
 #include "common/infra/xml/xml.h"
 
 namespace pb::xml {
@@ -125,7 +126,7 @@ Result<Document> parse(std::string_view text) {
 Result<Document> parse_html(std::string_view text) {
   const Complaints complaints;
   // The parser stops at a zero byte, and drops what follows an early end tag.
-  std::string page = replace_all(replace_all(text, "</html>", ""), "</body>", "");
+  std::string page = replace_all(replace_all(adapt_to_libxml(text), "</html>", ""), "</body>", "");
   std::ranges::replace(page, '\0', ' ');
   Document document(htmlReadMemory(page.data(), static_cast<int>(page.size()), nullptr, "UTF-8", kHtmlOptions));
   if (complaints.too_deep()) return complaints.error();

@@ -24,6 +24,8 @@ enum class Cue : std::uint8_t {
   kSearch,
   kChallenge,
   kNeedsScript,
+  kPeriodUnit,
+  kMeasureUnit,
 };
 
 // Folded text as words with one space around each: "Old-Price:" gives " old price ".

@@ -21,6 +21,10 @@ struct MarkedProduct {
   bool is_listed = false;
   bool is_aside = false;
   bool holds_heading = false;
+  // Its prices are outside their dates, and it has no others.
+  bool has_lapsed = false;
+  // Amounts that do not buy it, such as a rent or an instalment.
+  std::vector<Decimal> other_amounts;
 
   bool has_price() const;
 };

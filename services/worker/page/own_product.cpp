@@ -32,6 +32,11 @@ class OwnProduct {
     for (Record& record : content_.records) complete(record, own);
     if (const auto currency = Currency::parse(first()[Field::kCurrency].text)) context_.currency = currency;
     tags_ = find_price_tags(page_, 0, page_.runs().size(), context_);
+    const auto is_other_amount = [&](const std::optional<Decimal>& amount) {
+      return priced == own.end() &&
+             std::ranges::any_of(own, [&](const MarkedProduct* each) { return has(each->other_amounts, amount); });
+    };
+    std::erase_if(tags_, [&](const PriceTag& tag) { return is_other_amount(tag.amount); });
     shown_ = choose_visible_price(page_, tags_);
 
     if (priced != own.end()) {
@@ -41,12 +46,13 @@ class OwnProduct {
       std::ranges::stable_partition(content_.records, [](const Record& record) { return !is_sold_out(record); });
       std::ranges::stable_partition(content_.records,
                                     [](const Record& record) { return !record[Field::kPrice].text.empty(); });
-      for (Record& record : content_.records) check_against_page(record);
+      for (Record& record : content_.records) check_against_page(record, (*priced)->has_lapsed);
       if (content_.records.size() == 1) add_shown_tax(first());
     } else {
       content_.records.resize(1);
       if (!from_open_graph() && !from_embedded_state() && shown_) take_shown(first());
       if (first()[Field::kPrice].text.empty()) from_twitter_card();
+      if (is_other_amount(amount_of(first()[Field::kPrice]))) first()[Field::kPrice] = {};
       add_shown_tax(first());
     }
     content_.lacks_price = first()[Field::kPrice].text.empty() && !is_sold_out(first());
@@ -105,11 +111,12 @@ class OwnProduct {
 
   void take_shown(Record& record) {
     record[Field::kPrice] = {shown_.value().text};
+    record[Field::kTaxIncluded] = {};
     if (shown_.value().is_lowest_of_range) record[Field::kFromPrice].text = "true";
     content_.format = "the visible price";
   }
 
-  void check_against_page(Record& record) {
+  void check_against_page(Record& record, bool has_lapsed) {
     Cell& price = record[Field::kPrice];
     const auto amount = amount_of(price);
     // Against the vocabulary, some shops write 1.299 for more than a thousand.
@@ -121,8 +128,10 @@ class OwnProduct {
       return;
     }
     if (!shown_ || content_.records.size() > 1) return;
-    // Markup often keeps the price from before a sale.
-    if (!amount || (shows(amount, true) && !shows(amount, false) && shown_->amount < *amount)) take_shown(record);
+    // Markup often keeps the price from before a sale, or that of a sale which has ended.
+    const bool is_superseded =
+        amount && !shows(amount, false) && (has_lapsed || (shows(amount, true) && shown_->amount < *amount));
+    if (!amount || is_superseded) take_shown(record);
   }
 
   // Markup often states the price before tax, while the page shows both.
@@ -131,6 +140,9 @@ class OwnProduct {
     if (const auto gross = amount ? with_tax(page_, tags_, *amount) : std::nullopt) {
       shown_ = gross;
       take_shown(record);
+      record[Field::kTaxIncluded].text = "true";
+      // They were net, like the price.
+      record.breaks.clear();
     }
   }
 

@@ -192,7 +192,7 @@ class Converter {
       const auto country = trim(listed.key).empty() ? "" : country_code(trim(listed.key));
       if (!country) drop(Field::kShipping, quote(listed.key) + " is not a country code");
       if (!country || offer_.shipping.size() == kShippingRatesMax) continue;
-      ShippingRate rate{.country = *country};
+      ShippingRate rate{.country = *country, .excluded = listed.is_excluded};
       if (means_free(listed.price.text)) {
         rate.cost = {Decimal(), offer_.currency};
       } else if (!means_nothing(listed.price.text)) {

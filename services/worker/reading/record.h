@@ -18,6 +18,8 @@ struct Record {
   struct Listed {
     std::string key;
     Cell price;
+    // Of shipping: the offer does not go to this country.
+    bool is_excluded = false;
   };
 
   PerField<Cell> cells;

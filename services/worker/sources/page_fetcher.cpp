@@ -1,36 +1,14 @@
 #include "services/worker/sources/page_fetcher.h"
 
-#include <unicode/unistr.h>
-
 #include "common/domain/offer/vocabulary.h"
 #include "common/infra/base/text.h"
-#include "common/infra/base/unicode.h"
 #include "common/infra/http/url.h"
+#include "services/worker/page/page_text.h"
 
 namespace pb::worker {
 namespace {
 
 constexpr std::size_t kOriginsKeptMax = 1000;
-
-std::string declared_charset(const http::Fetched& reply) {
-  const std::string head =
-      to_lower(cat(reply.header("Content-Type"), ' ', std::string_view(reply.body).substr(0, 4 * kKiB)));
-  const std::size_t at = head.find("charset=");
-  const auto words = at == std::string::npos ? std::vector<std::string_view>()
-                                             : split_any(std::string_view(head).substr(at + 8, 40), "\"' ;/>");
-  return std::string(words.empty() ? "windows-1252" : words.front());
-}
-
-// Pages that are UTF-8 often declare something else.
-std::string text_of(const http::Fetched& reply, const std::string& encoding) {
-  if (encoding.empty() && is_valid_utf8(reply.body)) return reply.body;
-  const std::string charset = encoding.empty() ? declared_charset(reply) : encoding;
-  const icu::UnicodeString characters(reply.body.data(), static_cast<std::int32_t>(reply.body.size()), charset.c_str());
-  if (characters.isBogus() != 0)
-    throw SourceError(cat("the page declares the unknown encoding ", quote(charset), "; set `encoding`"));
-  std::string text;
-  return characters.toUTF8String(text);
-}
 
 void throw_unless_success(const http::Fetched& reply, std::string_view html) {
   if (is_success(reply)) return;
@@ -57,7 +35,7 @@ Task<PageContent> PageFetcher::read(ShopRequest& request, SourceRequest& call, b
   }
   PageContent content;
   const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
-    const std::string html = text_of(reply, retailer_.encoding);
+    const std::string html = decode_page(reply.body, reply.header("Content-Type"), retailer_.encoding);
     throw_unless_success(reply, html);
     content =
         read_page(html, {retailer_, request.fetch.url, must_be_product ? "" : call.query.text(), must_be_product});
