@@ -24,7 +24,11 @@ class LiveJobHandler final : public JobHandler {
       if (reply.offers.size() == kOffersHeldMax) keep_best(query, reply);
     };
     SourceReport reading = co_await source_->read(call);
-    if (const std::string why = reading.notes.why_nothing(); !why.empty()) throw SourceError(why);
+    if (const std::string why = reading.notes.why_nothing(); !why.empty()) {
+      SourceError error(why, Status::kError, reading.retry_after);
+      error.shop_is_healthy = !reading.partial;
+      throw error;
+    }
 
     reply.terms = context_.retailer.terms;
     reply.observed_at = reading.observed_at;

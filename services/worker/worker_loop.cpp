@@ -156,6 +156,7 @@ Detached WorkerLoop::serve(ServedRetailer& served, std::size_t broker, wire::Job
                .body = std::make_shared<const std::string>(wire::encode_reply(answer.reply))};
   } catch (const SourceError& error) {
     outcome = {error.status, error.what(), error.retry_after};
+    outcome.shop_is_healthy = error.shop_is_healthy;
   } catch (const std::exception& error) {
     outcome = {Status::kError, error.what()};
   }

@@ -5,6 +5,7 @@ import { fanout, fullScale } from "./latency.js";
 import { open, overload, recovery, soak } from "./load.js";
 import { scoped } from "./measure.js";
 import { routing, throughput, workers } from "./throughput.js";
+import { tls } from "./tls.js";
 
 const BENCHMARKS = {
   fanout,
@@ -14,6 +15,7 @@ const BENCHMARKS = {
   overload,
   workers,
   feeds,
+  tls,
   routing,
   recovery,
   soak,

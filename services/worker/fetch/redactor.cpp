@@ -40,7 +40,6 @@ void add_forms(const std::string& secret, std::vector<std::string>& forms) {
                            replace_all(encoded, "%20", "+"), replace_all(secret, "/", "\\/"), to_base64(secret)}) {
     if (!form.empty() && !has(forms, form)) forms.push_back(std::move(form));
   }
-  std::ranges::stable_sort(forms, std::greater(), &std::string::size);
 }
 
 // How much of a secret's start is enough to hide it.
@@ -50,21 +49,41 @@ struct Shortest {
   std::size_t at_a_cut;
 };
 
-void hide(std::string& text, std::string_view secret, Shortest shortest) {
-  const std::string_view start = secret.substr(0, std::min(shortest.anywhere, shortest.at_a_cut));
-  std::string hidden;
-  std::size_t copied = 0;
-  for (std::size_t at = text.find(start); at != std::string::npos; at = text.find(start, std::max(at + 1, copied))) {
-    const std::string_view rest = std::string_view(text).substr(at);
-    const auto length = static_cast<std::size_t>(std::ranges::mismatch(rest, secret).in2 - secret.begin());
-    const std::string_view after = rest.substr(length);
-    const bool is_cut = after.empty() || after.starts_with("…") || after.starts_with("...");
-    if (length < std::min(secret.size(), is_cut ? shortest.at_a_cut : shortest.anywhere)) continue;
-    hidden.append(text, copied, at - copied).append(kMask);
-    copied = at + length;
+// Collects the parts of one text that hold secrets. All are found before any is replaced, as they may overlap.
+class SecretSpans {
+ public:
+  explicit SecretSpans(std::string& text) : text_(text) {}
+
+  void find(std::string_view secret, Shortest shortest) {
+    const std::string_view start = secret.substr(0, std::min(shortest.anywhere, shortest.at_a_cut));
+    for (std::size_t at = text_.find(start); at != std::string::npos; at = text_.find(start, at + 1)) {
+      const std::string_view rest = std::string_view(text_).substr(at);
+      const auto length = static_cast<std::size_t>(std::ranges::mismatch(rest, secret).in2 - secret.begin());
+      const std::string_view after = rest.substr(length);
+      const bool is_cut = after.empty() || after.starts_with("…") || after.starts_with("...");
+      if (length < std::min(secret.size(), is_cut ? shortest.at_a_cut : shortest.anywhere)) continue;
+      // A match that ends within a character takes only the characters before it.
+      spans_.emplace_back(at, at + clip(rest, length).size());
+      at += length - 1;
+    }
   }
-  if (copied > 0) text = hidden.append(text, copied);
-}
+
+  void hide() {
+    if (spans_.empty()) return;
+    std::ranges::sort(spans_);
+    std::string hidden;
+    std::size_t done = 0;
+    for (const auto& [begin, end] : spans_) {
+      if (begin >= done) hidden.append(text_, done, begin - done).append(kMask);
+      done = std::max(done, end);
+    }
+    text_ = hidden.append(text_, done);
+  }
+
+ private:
+  std::string& text_;
+  std::vector<std::pair<std::size_t, std::size_t>> spans_;
+};
 
 }  // namespace
 
@@ -77,14 +96,12 @@ Redactor::Redactor(const config::Secrets& secrets, std::span<const std::string> 
 }
 
 std::string Redactor::message(std::string text) const {
-  // A private value may be a whole URL with a credential in it, which would no longer be found afterwards.
-  for (const std::string& value : private_values_) {
-    if (finds_credential_in(value) && !has(credentials_, value)) hide(text, value, {value.size(), value.size()});
-  }
+  SecretSpans spans(text);
   for (const std::string& credential : credentials_) {
-    if (credential.size() >= kShortestHidden) hide(text, credential, {kUnmistakable, kShortestHidden});
+    if (credential.size() >= kShortestHidden) spans.find(credential, {kUnmistakable, kShortestHidden});
   }
-  for (const std::string& value : private_values_) hide(text, value, {value.size(), kUnmistakable});
+  for (const std::string& value : private_values_) spans.find(value, {value.size(), kUnmistakable});
+  spans.hide();
   return text;
 }
 
@@ -92,12 +109,13 @@ void Redactor::clean(Offer& offer) const {
   if (credentials_.empty()) return;
   clean_link(offer.url);
   clean_link(offer.image);
-  for (const std::string& credential : credentials_) {
-    if (credential.size() < kUnmistakable) break;
-    for (std::string* text :
-         {&offer.id, &offer.title, &offer.brand, &offer.mpn, &offer.seller, &offer.category, &offer.contents}) {
-      hide(*text, credential, {credential.size(), kUnmistakable});
+  for (std::string* text :
+       {&offer.id, &offer.title, &offer.brand, &offer.mpn, &offer.seller, &offer.category, &offer.contents}) {
+    SecretSpans spans(*text);
+    for (const std::string& credential : credentials_) {
+      if (credential.size() >= kUnmistakable) spans.find(credential, {credential.size(), kUnmistakable});
     }
+    spans.hide();
   }
 }
 

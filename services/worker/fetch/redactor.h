@@ -24,7 +24,7 @@ class Redactor {
  private:
   void clean_link(std::string& link) const;
 
-  // Each in all its forms, the longest first.
+  // Each in all its forms.
   std::vector<std::string> credentials_;
   std::vector<std::string> private_values_;
 };

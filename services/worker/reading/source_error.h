@@ -19,6 +19,8 @@ struct SourceError : std::runtime_error {
   Status status;
   // The shop asked to be left alone for this long.
   std::optional<Millis> retry_after;
+  // The shop answered well, but with nothing that could be used. That is no reason to pause it.
+  bool shop_is_healthy = false;
 };
 
 template <typename T>

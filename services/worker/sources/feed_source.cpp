@@ -74,6 +74,8 @@ class FeedSource final : public Source {
   Task<SourceReport> read_local(const std::string& path, SourceRequest& call) {
     const FileState before = FileState::of(path);
     watch_.note_read(before);
+    if (access(path.c_str(), R_OK) != 0)
+      throw SourceError(cat("cannot read ", path.substr(path.rfind('/') + 1), ": ", last_system_error()));
     SourceReport reading{.observed_at = modified_at(path), .version = before.version};
     reading.written_at = reading.observed_at;
     reading.unchanged = !reading.version.empty() && reading.version == call.known_version;
