@@ -51,11 +51,7 @@ class LiveJobHandler final : public JobHandler {
  private:
   void keep_best(const Query& query, RetailerReply& reply) const {
     mark_ambiguous_barcodes(reply.offers, context_.lexicon);
-    const matching::Matcher matcher(context_.lexicon, query);
-    std::vector<Candidate> candidates;
-    candidates.reserve(reply.offers.size());
-    for (Offer& offer : reply.offers) candidates.push_back(judge(std::move(offer), matcher, reply.found_by_gtin));
-    shortlist(std::move(candidates), reply);
+    shorten(matching::Matcher(context_.lexicon, query), utc_now(), reply);
   }
 
   const Context context_;

@@ -1,102 +1,112 @@
-// Fits the matcher's weights to labelled pairs of titles: fit_matcher FOLDER... >
-// common/domain/matching/data/weights.txt
+// Fits the matcher's two models to labelled sets, and measures them with each set left out of the fitting in turn.
 #include <cmath>
+#include <fstream>
 #include <iomanip>
 #include <iostream>
-#include <span>
 
-#include "tools/fit_matcher/benchmark.h"
+#include "common/infra/base/text.h"
+#include "tools/fit_matcher/boosting.h"
+#include "tools/fit_matcher/evaluation.h"
 
 namespace pb::fitting {
 namespace {
 
-using matching::kSignCount;
-using matching::Weights;
+constexpr std::string_view kUsage =
+    "usage: fit_matcher OUT_FOLDER SET_FOLDER SET_FOLDER...\n"
+    "Writes model-catalogues.txt, model-lists.txt and the misses of each, and prints the figures.";
 
-constexpr int kSteps = 1500;
-constexpr double kStepSize = 0.5;
-// Keeps the weights of rare signs small.
-constexpr double kRidge = 0.4;
-// Labels are incomplete, so some look-alikes are matches.
-constexpr double kLookAlikeWeight = 0.4;
-constexpr std::uint64_t kFolds = 5;
+// Labels are incomplete, so some of the unlabelled look-alikes of a match are matches too.
+constexpr double kUnlabelledWeight = 0.7;
+// Each set weighs as much as one with this many questions that have a match.
+constexpr double kQuestionsPerSet = 800;
 
-// Logistic regression by AdaGrad, from zero and without randomness, so that a run can be repeated.
-std::array<double, kSignCount> regress(const std::vector<Example>& examples) {
-  std::array<double, kSignCount> weights{};
-  std::array<double, kSignCount> squares{};
-  for (int step = 0; step < kSteps; ++step) {
-    std::array<double, kSignCount> gradient{};
-    for (const Example& example : examples) {
-      double score = 0;
-      for (std::size_t i = 0; i < kSignCount; ++i) score += weights[i] * example.evidence.values[i];
-      const double trust = example.is_labelled ? 1 : kLookAlikeWeight;
-      const double miss = trust * ((1 / (1 + std::exp(-score))) - (example.is_match ? 1 : 0));
-      for (std::size_t i = 0; i < kSignCount; ++i) gradient[i] += miss * example.evidence.values[i];
+struct Set {
+  Benchmark benchmark;
+  Trials trials;
+};
+using Path = std::vector<Trial> Trials::*;
+
+void add_examples(const Set& set, Path path, std::vector<Example>& examples) {
+  const auto matched =
+      std::ranges::count_if(set.benchmark.questions, [](const auto& each) { return !each.matches.empty(); });
+  const double set_weight = kQuestionsPerSet / static_cast<double>(matched);
+  for (const Trial& trial : set.trials.*path) {
+    const Benchmark::Question& question = *trial.question;
+    for (const matching::Assessment::Question& open : trial.assessment.questions) {
+      const std::string& id = trial.ids[open.offer];
+      if (question.matches.contains(id)) {
+        examples.push_back({&open.evidence, true, set_weight / std::sqrt(question.matches.size())});
+      } else if (question.labels.contains(id) || !question.matches.empty()) {
+        examples.push_back({&open.evidence, false, set_weight * kUnlabelledWeight});
+      }
     }
-    for (std::size_t i = 0; i < kSignCount; ++i) {
-      gradient[i] += kRidge * weights[i];
-      squares[i] += gradient[i] * gradient[i];
-      weights[i] -= kStepSize * gradient[i] / (std::sqrt(squares[i]) + 1e-9);
+  }
+}
+
+matching::Model fit_without(const std::vector<Set>& sets, Path path, const Set* left_out) {
+  std::vector<Example> examples;
+  for (const Set& set : sets) {
+    if (&set != left_out) add_examples(set, path, examples);
+  }
+  return fit_model(examples);
+}
+
+void print(std::string_view label, const Figures& figures) {
+  std::cout << std::left << std::setw(40) << label << std::right << std::fixed << std::setprecision(3) << std::setw(9)
+            << figures.pair_f1 << std::setprecision(1);
+  for (const double share : {figures.right, figures.wrong, figures.absent, figures.in_sight, figures.recall}) {
+    std::cout << std::setw(9) << 100 * share;
+  }
+  std::cout << '\n';
+}
+
+void fit_and_measure(const std::vector<Set>& sets, Path path, std::string_view name, const std::string& folder) {
+  std::cout << '\n' << std::left << std::setw(40) << name << "  pair F1    right    wrong   absent in sight   recall\n";
+  const double share = 1 / static_cast<double>(sets.size());
+  // What a higher or lower threshold would give.
+  std::map<double, Figures> means = {{-1, {}}, {-0.5, {}}, {0, {}}, {0.5, {}}, {1, {}}};
+  const matching::Thresholds usual;
+  std::ofstream misses(cat(folder, "/misses-", name, ".txt"));
+  for (const Set& set : sets) {
+    const matching::Model model = fit_without(sets, path, &set);
+    for (auto& [shift, mean] : means) {
+      matching::Thresholds thresholds = usual;
+      thresholds.sure += shift;
+      const Figures figures =
+          evaluate(set.benchmark, set.trials.*path, model, thresholds, shift == 0 ? &misses : nullptr);
+      if (shift == 0) print(cat(set.benchmark.name, ", left out"), figures);
+      mean.add(figures, share);
     }
   }
-  return weights;
-}
-
-Weights fit(const std::vector<Example>& examples, std::optional<std::uint64_t> fold_left_out) {
-  std::array<std::vector<Example>, 2> by_codes;
-  for (const Example& example : examples) {
-    if (example.group % kFolds != fold_left_out) by_codes.at(example.evidence.codes_agree() ? 1 : 0).push_back(example);
+  for (const auto& [shift, mean] : means) {
+    print(shift == 0 ? "mean, left out"
+                     : cat("  with the threshold moved by ", std::to_string(shift).substr(0, shift < 0 ? 4 : 3)),
+          mean);
   }
-  return {.codes_agree = regress(by_codes[1]), .otherwise = regress(by_codes[0])};
+  const matching::Model model = fit_without(sets, path, nullptr);
+  for (const Set& set : sets)
+    print(cat(set.benchmark.name, ", fitted"), evaluate(set.benchmark, set.trials.*path, model, usual));
+  const std::string file = cat(folder, "/model-", name, ".txt");
+  if (!(std::ofstream(file) << model.to_text() << std::flush)) throw std::runtime_error("cannot write " + file);
 }
 
-// Of the model alone, without the matcher's rules.
-template <typename WeightsFor>
-double pair_f1(const std::vector<Example>& examples, const WeightsFor& weights_for) {
-  double right = 0;
-  double wrong = 0;
-  for (const Example& example : examples) {
-    if (!example.is_labelled) continue;
-    const bool says_match = weights_for(example).score(example.evidence) > 0;
-    right += says_match && example.is_match ? 1 : 0;
-    wrong += says_match != example.is_match ? 1 : 0;
-  }
-  return 2 * right / ((2 * right) + wrong);
-}
-
-void run(std::span<char*> folders) {
+void run(std::span<char*> arguments) {
+  if (arguments.size() < 4) throw std::runtime_error(std::string(kUsage));
   const auto lexicon = matching::Lexicon::load();
-  std::vector<std::vector<Example>> benchmarks;
-  std::vector<Example> all;
-  for (const char* folder : folders) {
-    const auto& examples = benchmarks.emplace_back(read_benchmark(folder, *lexicon));
-    all.insert(all.end(), examples.begin(), examples.end());
+  std::vector<Set> sets(arguments.size() - 2);
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    sets[i].benchmark = read_benchmark(arguments[i + 2]);
+    sets[i].trials = run_trials(sets[i].benchmark, *lexicon);
   }
-
-  const Weights weights = fit(all, std::nullopt);
-  std::cout << "# Written by tools/fit_matcher: a sign, its weight where model codes agree, and its weight otherwise.\n"
-            << std::fixed << std::setprecision(2);
-  for (std::size_t i = 0; i < kSignCount; ++i) {
-    std::cout << matching::kSignNames.all.at(i) << ' ' << weights.codes_agree[i] << ' ' << weights.otherwise[i] << '\n';
-  }
-
-  std::vector<Weights> without_fold(kFolds);
-  for (std::uint64_t fold = 0; fold < kFolds; ++fold) without_fold[fold] = fit(all, fold);
-  for (std::size_t i = 0; i < folders.size(); ++i) {
-    std::cerr << folders[i] << std::setprecision(3) << ": pair F1 "
-              << pair_f1(benchmarks[i], [&](const Example&) { return weights; }) << " as fitted, "
-              << pair_f1(benchmarks[i], [&](const Example& each) { return without_fold[each.group % kFolds]; })
-              << " on queries left out\n";
-  }
+  fit_and_measure(sets, &Trials::in_catalogue, "catalogues", arguments[1]);
+  fit_and_measure(sets, &Trials::in_list, "lists", arguments[1]);
 }
 
 }  // namespace
 }  // namespace pb::fitting
 
 int main(int count, char** arguments) try {
-  if (count < 2) throw std::runtime_error("usage: fit_matcher FOLDER... > common/domain/matching/data/weights.txt");
-  pb::fitting::run(std::span(arguments, static_cast<std::size_t>(count)).subspan(1));
+  pb::fitting::run(std::span(arguments, static_cast<std::size_t>(count)));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -1,5 +1,7 @@
 // The part of Comparison that tells a product from what is made for it.
 
+#include <algorithm>
+
 #include "common/domain/matching/comparison.h"
 
 namespace pb::matching {
@@ -64,6 +66,19 @@ bool model_shared_only_after_for(const Side& query, const Side& offer) {
   return any;
 }
 
+// In "Salt and Vinegar Crisps" the "and" joins two words that both describe the last.
+bool ends_a_pair_of_words(const Side& offer) {
+  const Title& title = offer.title;
+  std::optional<std::size_t> conjunction;
+  for (std::size_t at = 0; at < title.own_tokens; ++at) {
+    if (offer.shares(at) && title.is_telling(at)) return conjunction && at > *conjunction + 1;
+    if (title.role(at) != Role::kWith) continue;
+    if (title.key(at) != word_key("and")) return false;
+    conjunction = at;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool names_accessory(const Title& title) {
@@ -76,13 +91,30 @@ bool Comparison::offer_is_accessory() const {
         !describes_a_product(query.title, at))
       return false;
   }
-  if (shared_only_in(Clause::kFor, query, offer) || model_shared_only_after_for(query, offer)) return true;
+  // "Best for Baking Margarine 500 g" is margarine: what is made for a thing does not have its weight.
+  const bool is_same_goods = std::ranges::any_of(offer.title.measures, [&](const Measure& measure) {
+    return measure.dimension == Lexicon::kWeight && offer.shares(measure.first);
+  });
+  if (!is_same_goods && (shared_only_in(Clause::kFor, query, offer) || model_shared_only_after_for(query, offer)))
+    return true;
   const auto noun = accessory_noun(offer.title, [&](std::size_t at) { return offer.shares(at); });
   return noun && (!offer.shares(*noun) || query.title.clause(offer.partner[*noun]) == Clause::kWith);
 }
 
+bool Comparison::offer_is_substitute() const {
+  constexpr std::size_t kOpeningTokens = 4;
+  const Title& title = offer.title;
+  if (query.title.has_role(Role::kFor) || query.title.has_role(Role::kRefurbished)) return false;
+  for (std::size_t at = 0; at < std::min(title.own_tokens, kOpeningTokens) && !offer.shares(at); ++at) {
+    if (title.meanings[at].sense == word_key("compatible")) return true;
+  }
+  const bool has_own_brand = brands_agree(query.title, title) == false && !query.title.tokens.spell(title.brand);
+  return has_own_brand && !offer.shares(0) &&
+         (title.has_role(Role::kRefurbished) || title.tokens.spell(query.title.brand));
+}
+
 bool Comparison::offer_only_mentions_it() const {
-  if (shared_only_in(Clause::kWith, query, offer)) return true;
+  if (shared_only_in(Clause::kWith, query, offer) && !ends_a_pair_of_words(offer)) return true;
   const auto noun = accessory_noun(query.title, [](std::size_t) { return false; });
   if (!noun || !query.shares(*noun) || offer.title.clause(query.partner[*noun]) != Clause::kWith) return false;
   return !names_accessory(offer.title);

@@ -78,33 +78,54 @@ class CodeWeigher {
     weigh_title_codes();
     find_letter_code(comparison_.query, comparison_.offer);
     find_letter_code(comparison_.offer, comparison_.query);
+    sum_up();
   }
 
  private:
+  // Two scales that rank the features above, so that a model can learn from codes in titles what part numbers mean.
+  void sum_up() {
+    using enum Feature;
+    const auto grade = [&](Feature scale, Feature feature, double value) {
+      if (evidence_.shows(feature)) evidence_.raise(scale, value);
+    };
+    grade(kCodeAgreement, kNumberWithinCode, 1);
+    grade(kCodeAgreement, kSameStem, 1);
+    grade(kCodeAgreement, kEndingFitsColour, 3);
+    grade(kCodeAgreement, kSameLetterCode, 4);
+    grade(kCodeAgreement, kCodeWithinCode, evidence_[kSameCodeLength] - 2);
+    grade(kCodeAgreement, kSameCode, evidence_[kSameCodeLength]);
+    grade(kCodeAgreement, kSamePartNumber, 7);
+    grade(kCodeDisagreement, kOnlyQueryHasCode, 1);
+    grade(kCodeDisagreement, kUnrelatedCodes, 2);
+    grade(kCodeDisagreement, kPartNumbersDiffer, 2);
+    grade(kCodeDisagreement, kCodeOtherLetters, 3);
+    grade(kCodeDisagreement, kEndingAgainstColour, 4);
+    grade(kCodeDisagreement, kCodeOtherDigits, 4);
+  }
+
   void weigh_part_numbers() {
     const auto found_in = [](const std::string& mpn, const Title& other) {
       return mpn.size() >= 3 && (without_leading_zeros(mpn) == without_leading_zeros(other.mpn) ||
                                  (mpn.size() >= 4 && has_digit(mpn) && other.tokens.spell(mpn)));
     };
     const bool same = found_in(query_.mpn, offer_) || found_in(offer_.mpn, query_);
-    evidence_.set(Sign::kSamePartNumber, same);
-    evidence_.set(Sign::kQueryHasPartNumber, !query_.mpn.empty());
+    evidence_.set(Feature::kSamePartNumber, same);
     const auto extends = [](const std::string& whole, const std::string& part) {
       return !part.empty() && whole.size() > part.size() && whole.starts_with(part);
     };
-    evidence_.set(Sign::kPartNumberExtended, extends(offer_.mpn, query_.mpn) || extends(query_.mpn, offer_.mpn));
+    evidence_.set(Feature::kPartNumberExtended, extends(offer_.mpn, query_.mpn) || extends(query_.mpn, offer_.mpn));
     if (query_.mpn.empty() || same) return;
     const bool related = contains(query_.mpn, offer_.mpn) || contains(offer_.mpn, query_.mpn);
-    evidence_.set(Sign::kPartNumbersDiffer, !related);
-    evidence_.set(Sign::kPartNumberAbsent, offer_.mpn.empty());
+    evidence_.set(Feature::kPartNumbersDiffer, !related);
+    evidence_.set(Feature::kPartNumberAbsent, offer_.mpn.empty());
   }
 
   // Returns those that the other title does not have.
   std::vector<std::string_view> find_codes(std::vector<std::string_view> codes, const Title& other) {
     std::erase_if(codes, [&](std::string_view code) {
       if (code.size() < 4 || !(other.tokens.spell(code) || has_long_code(other, code))) return false;
-      evidence_.set(Sign::kSameCode, true);
-      evidence_.grade(Sign::kSameCodeLength, static_cast<double>(code.size() - 4) / 4);
+      evidence_.set(Feature::kSameCode, true);
+      evidence_.raise(Feature::kSameCodeLength, static_cast<double>(code.size()));
       return true;
     });
     return codes;
@@ -119,36 +140,36 @@ class CodeWeigher {
     for (const std::string_view a : asked_left) {
       for (const std::string_view b : offered_left) related = weigh_endings(a, b) || relate(a, b) || related;
     }
-    if (!evidence_.shows(Sign::kSameCode)) {
+    if (!evidence_.shows(Feature::kSameCode)) {
       for (const std::string_view code : asked_left) find_inside(code, offer_);
       for (const std::string_view code : offered_left) find_inside(code, query_);
     }
     for (const std::string_view code : asked_left) find_numbers_inside(code, comparison_.offer);
     for (const std::string_view code : offered_left) find_numbers_inside(code, comparison_.query);
-    evidence_.set(Sign::kUnrelatedCodes, !related && !asked_left.empty() && !offered_left.empty());
-    evidence_.set(Sign::kOnlyQueryHasCode, !asked_left.empty() && offered_left.empty());
-    evidence_.set(Sign::kOnlyOfferHasCode, asked_left.empty() && !offered_left.empty());
+    evidence_.set(Feature::kUnrelatedCodes, !related && !asked_left.empty() && !offered_left.empty());
+    evidence_.set(Feature::kOnlyQueryHasCode, !asked_left.empty() && offered_left.empty());
+    evidence_.set(Feature::kOnlyOfferHasCode, asked_left.empty() && !offered_left.empty());
   }
 
   void find_inside(std::string_view code, const Title& other) {
     code = without_leading_zeros(code);
     if (code.size() < 5 || find_between_numbers(other.tokens.characters(), code) == std::string::npos) return;
-    evidence_.set(Sign::kCodeWithinCode, true);
-    evidence_.grade(Sign::kSameCodeLength, static_cast<double>(code.size() - 4) / 4);
+    evidence_.set(Feature::kCodeWithinCode, true);
+    evidence_.raise(Feature::kSameCodeLength, static_cast<double>(code.size()));
   }
 
   // Whether two different codes look like those of one family.
   bool relate(std::string_view a, std::string_view b) {
     if (a.size() > b.size()) std::swap(a, b);
     if (const std::size_t at = find_between_numbers(b, a); at != std::string::npos) {
-      evidence_.set(Sign::kCodeExtended, at + a.size() < b.size());
+      evidence_.set(Feature::kCodeExtended, at + a.size() < b.size());
       return true;
     }
     const auto start = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
     const auto end = static_cast<std::size_t>(std::mismatch(a.rbegin(), a.rend(), b.rbegin()).first - a.rbegin());
     const bool same_digits = has_digit(a) && only_digits(a) == only_digits(b);
     if (2 * (start + end) < a.size() && !(same_digits && only_digits(a).size() >= 3)) return false;
-    evidence_.set(same_digits ? Sign::kCodeOtherLetters : Sign::kCodeOtherDigits, true);
+    evidence_.set(same_digits ? Feature::kCodeOtherLetters : Feature::kCodeOtherDigits, true);
     return true;
   }
 
@@ -158,12 +179,12 @@ class CodeWeigher {
     const auto [offered_stem, offered_ending] = split_ending(offered);
     const bool same_stem = asked_stem.ends_with(offered_stem) || offered_stem.ends_with(asked_stem);
     if (!same_stem || std::min(asked_stem.size(), offered_stem.size()) < 4) return false;
-    evidence_.set(Sign::kSameStem, true);
+    evidence_.set(Feature::kSameStem, true);
     const auto offered_fits = offered_ending.empty() ? std::nullopt : shortens_colour(offered_ending, query_);
     const auto asked_fits = asked_ending.empty() ? std::nullopt : shortens_colour(asked_ending, offer_);
     const bool fits = offered_fits.value_or(false) || asked_fits.value_or(false);
-    evidence_.set(Sign::kEndingFitsColour, fits);
-    evidence_.set(Sign::kEndingAgainstColour, !fits && (offered_fits || asked_fits));
+    evidence_.set(Feature::kEndingFitsColour, fits);
+    evidence_.set(Feature::kEndingAgainstColour, !fits && (offered_fits || asked_fits));
     return fits;
   }
 
@@ -172,7 +193,7 @@ class CodeWeigher {
     for (std::size_t at = 0; at < other.title.own_tokens; ++at) {
       const std::string_view model = other.title.tokens.text(at);
       if (!other.title.is_model(at) || model.size() < 2 || model.size() >= code.size()) continue;
-      evidence_.set(Sign::kNumberWithinCode, find_between_numbers(code, model) != std::string::npos);
+      evidence_.set(Feature::kNumberWithinCode, find_between_numbers(code, model) != std::string::npos);
     }
   }
 
@@ -188,7 +209,7 @@ class CodeWeigher {
     const bool is_hyphenated =
         side.shares(last) && other.title.tokens.word_end(side.partner[last]) > side.partner[last];
     const bool is_unspeakable = vowels * 5 <= word.size() && !contains(word, "ch");
-    evidence_.set(Sign::kSameLetterCode,
+    evidence_.set(Feature::kSameLetterCode,
                   is_hyphenated || (is_unspeakable && contains(other.title.tokens.characters(), word)));
   }
 

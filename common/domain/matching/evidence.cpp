@@ -1,170 +1,220 @@
 #include "common/domain/matching/evidence.h"
 
-#include <charconv>
-#include <numeric>
+#include <cmath>
 
-#include "common/domain/matching/data.h"
+#include "common/domain/matching/relation.h"
 #include "common/infra/base/text.h"
 
 namespace pb::matching {
 namespace {
 
-bool has_role(const Title& title, Role role) {
-  return std::ranges::find(title.meanings, role, &Meaning::role) != title.meanings.end();
+// What a word counts for when the other title has only a similar one.
+constexpr double kSimilarWordCredit = 0.8;
+constexpr double kSimilarNumberCredit = 0.6;
+// The query matters more: a shop's title may say more about the same product.
+constexpr double kQueryShareExponent = 0.65;
+
+// Shops misspell, shorten and inflect words, join them into compounds, and cut titles off.
+bool are_similar_words(std::string_view a, std::string_view b) {
+  if (a.size() > b.size()) std::swap(a, b);
+  const std::size_t letters = character_count(a);
+  if (letters < 2) return false;
+  if (b.starts_with(a)) return letters >= 3 || !is_ascii(a.front());
+  if (letters < 3) return false;
+  if (b.ends_with(a) && (letters >= 4 || character_count(b) == letters + 1)) return true;
+  if (character_count(b) >= (is_ascii(a.front()) ? 5 : 4) && one_edit_apart(a, b)) return true;
+  const std::size_t stem = character_count(a.substr(0, std::ranges::mismatch(a, b).in1 - a.begin()));
+  return stem >= 5 && stem + 2 >= letters;
 }
 
-// Counts of one side's telling tokens.
-struct Tally {
-  double words = 0;
-  double words_shared = 0;
-  double models_shared = 0;
-  double numbers_missing = 0;
-  double measures_shared = 0;
-  double measures_missing = 0;
-  double nouns_missing = 0;
-  bool colour_shared = false;
-  bool colour_missing = false;
+// "25" and "25pcs", or "dmcts3" and "dmcts3s", but not "25" and "250".
+bool are_similar_numbers(std::string_view a, std::string_view b) {
+  if (a.size() > b.size()) std::swap(a, b);
+  if (a.size() < 2 || a.size() == b.size()) return a == b;
+  return (b.starts_with(a) && !is_digit(b[a.size()]) && b[a.size()] != '.') ||
+         (b.ends_with(a) && is_letter(b[b.size() - a.size() - 1]));
+}
 
-  explicit Tally(const Side& side) {
-    const Title& title = side.title;
-    std::vector<bool> in_code(title.own_tokens);
-    for (const Code& code : title.codes) {
-      for (std::size_t at = code.first; at <= code.last; ++at) in_code[at] = true;
-    }
-    for (std::size_t at = 0; at < title.own_tokens; ++at) {
-      if (title.is_telling(at) && !in_code[at]) count(title, at, side.shares(at));
-    }
-  }
-
-  void count(const Title& title, std::size_t at, bool shared) {
-    const Role role = title.role(at);
-    if (role == Role::kMeasure) {
-      if (title.tokens[at].has_digit) ++(shared ? measures_shared : measures_missing);
-    } else if (title.is_model(at)) {
-      ++(shared ? models_shared : numbers_missing);
-    } else {
-      ++words;
-      words_shared += shared ? 1 : 0;
-      nouns_missing += !shared && role <= Role::kProduct && title.clause(at) == Clause::kMain ? 1 : 0;
-      if (role == Role::kColour) (shared ? colour_shared : colour_missing) = true;
+void pair_similar_words(const Comparison& comparison, WeighedPair& pair) {
+  const Tokens& left = comparison.query.title.tokens;
+  const Tokens& right = comparison.offer.title.tokens;
+  for (WeighedWord& asked : pair.query) {
+    for (WeighedWord& offered : pair.offer) {
+      if (asked.shared == 1 || offered.shared == 1) continue;
+      const std::string_view a = left.text(asked.token);
+      const std::string_view b = right.text(offered.token);
+      const bool has_digits = left[asked.token].has_digit || right[offered.token].has_digit;
+      if (has_digits ? are_similar_numbers(a, b) : are_similar_words(a, b)) {
+        asked.shared = offered.shared = has_digits ? kSimilarNumberCredit : kSimilarWordCredit;
+      }
     }
   }
+}
 
-  double words_missing() const { return words - words_shared; }
-  double share() const { return words == 0 ? 0 : words_shared / words; }
+double share_of(const std::vector<WeighedWord>& words) {
+  double all = 0;
+  double shared = 0;
+  for (const WeighedWord& word : words) {
+    all += word.weight;
+    shared += word.weight * word.shared;
+  }
+  return all > 0 ? shared / all : 0;
+}
+
+// What one title has that the other lacks.
+struct Leftovers {
+  double weight = 0;
+  // Of the words that the retailer uses in other titles.
+  double known_weight = 0;
+  // The first words of a title name the product, and the later ones describe it.
+  double early_weight = 0;
+  double rarest_word = 0;
+  double rarest_number = 0;
+  // How much a word looks like a brand, or like a kind of thing.
+  double leader = 0;
+  double ender = 0;
+
+  Leftovers(const Title& title, const std::vector<WeighedWord>& words) {
+    double place = 0;
+    for (const WeighedWord& word : words) {
+      ++place;
+      if (word.shared > 0) continue;
+      weight += word.weight;
+      known_weight += word.counts.titles > 0 ? word.weight : 0;
+      early_weight += word.weight / std::sqrt(place) * (title.clause(word.token) == Clause::kMain ? 1 : 0.5);
+      if (title.role(word.token) == Role::kMeasure) continue;
+      if (title.tokens[word.token].has_digit) {
+        rarest_number = std::max(rarest_number, word.weight);
+        continue;
+      }
+      rarest_word = std::max(rarest_word, word.weight);
+      leader = std::max(leader, word.counts.titles == 0 && place == 1 ? 0.9 : word.counts.leading_share());
+      ender = std::max(ender, word.counts.ending_share());
+    }
+  }
 };
 
-class Gatherer {
- public:
-  explicit Gatherer(const Comparison& comparison)
-      : comparison_(comparison), query_(comparison.query.title), offer_(comparison.offer.title) {}
+void weigh_leftovers(const Leftovers& missing, const Leftovers& extra, Evidence& evidence) {
+  const auto put_three = [&](double Leftovers::* part, Feature of_query, Feature of_offer, Feature of_both) {
+    evidence.put(of_query, missing.*part);
+    evidence.put(of_offer, extra.*part);
+    evidence.put(of_both, std::min(missing.*part, extra.*part));
+  };
+  using enum Feature;
+  put_three(&Leftovers::weight, kMissingWeight, kExtraWeight, kSwappedWeight);
+  put_three(&Leftovers::rarest_word, kRarestMissingWord, kRarestExtraWord, kRarestSwappedWord);
+  put_three(&Leftovers::rarest_number, kRarestMissingNumber, kRarestExtraNumber, kRarestSwappedNumber);
+  put_three(&Leftovers::leader, kMissingLeader, kExtraLeader, kSwappedLeader);
+  put_three(&Leftovers::ender, kMissingEnder, kExtraEnder, kSwappedEnder);
+  evidence.put(kMissingKnownWeight, missing.known_weight);
+  evidence.put(kEarlyMissing, missing.early_weight);
+  evidence.put(kEarlyExtra, extra.early_weight);
+}
 
-  Evidence gather() {
-    evidence_.set(Sign::kBias, true);
-    weigh_codes(comparison_, evidence_);
-    weigh_words();
-    weigh_brands();
-    evidence_.set(Sign::kMeasuresConflict, comparison_.measures_conflict());
-    evidence_.set(Sign::kModelsConflict, comparison_.models_conflict());
-    evidence_.set(Sign::kVariantsConflict, comparison_.variants_conflict());
-    evidence_.set(Sign::kOtherColour, comparison_.choices_conflict(Role::kColour));
-    evidence_.set(Sign::kOtherSize, comparison_.choices_conflict(Role::kSize));
-    evidence_.set(Sign::kOtherPack, query_.pack.value_or(1) != offer_.pack.value_or(1));
-    evidence_.set(Sign::kOnlyOneIsPack, has_role(query_, Role::kPack) != has_role(offer_, Role::kPack));
-    evidence_.set(Sign::kAccessory, comparison_.offer_is_accessory());
-    return evidence_;
+void weigh_shared_words(const Side& query, const std::vector<WeighedWord>& words, Evidence& evidence) {
+  const Title& title = query.title;
+  double weight = 0;
+  double number_weight = 0;
+  double measures = 0;
+  for (const WeighedWord& word : words) {
+    const Role role = title.role(word.token);
+    weight += word.weight * word.shared;
+    number_weight += title.is_model(word.token) ? word.weight * word.shared : 0;
+    measures += role == Role::kMeasure ? word.shared : 0;
+    evidence.raise(Feature::kRarestShared, word.weight * word.shared);
+    evidence.set(Feature::kMeasureMissing, role == Role::kMeasure && word.shared == 0);
+    evidence.set(Feature::kSameColour, role == Role::kColour && word.shared > 0);
   }
-
- private:
-  void weigh_words() {
-    const Tally asked(comparison_.query);
-    const Tally offered(comparison_.offer);
-    evidence_.grade(Sign::kQueryWordsShared, asked.share());
-    evidence_.grade(Sign::kOfferWordsShared, offered.share());
-    evidence_.set(Sign::kEveryQueryWord, asked.words_missing() + asked.numbers_missing + asked.measures_missing == 0);
-    evidence_.set(Sign::kEveryOfferWord,
-                  offered.words_missing() + offered.numbers_missing + offered.measures_missing == 0);
-    evidence_.grade(Sign::kQueryWordsMissing, asked.words_missing() / 4);
-    evidence_.set(Sign::kWordsSwapped, asked.words_missing() > 0 && offered.words_missing() > 0);
-    evidence_.grade(Sign::kModelsShared, asked.models_shared / 2);
-    evidence_.grade(Sign::kQueryNumbersMissing, asked.numbers_missing / 2);
-    evidence_.grade(Sign::kOfferNumbersMissing, offered.numbers_missing / 2);
-    evidence_.set(Sign::kNumbersSwapped, asked.numbers_missing + asked.measures_missing > 0 &&
-                                             offered.numbers_missing + offered.measures_missing > 0);
-    evidence_.grade(Sign::kMeasuresShared, asked.measures_shared / 2);
-    evidence_.set(Sign::kMeasureMissing, asked.measures_missing > 0);
-    evidence_.set(Sign::kSameColour, asked.colour_shared);
-    evidence_.set(Sign::kColourMissing, asked.colour_missing);
-    evidence_.grade(Sign::kNounMissing, (asked.nouns_missing + offered.nouns_missing) / 3);
-
-    const std::vector<std::size_t>& partner = comparison_.query.partner;
-    // The first words usually name the product line.
-    std::size_t leading = 0;
-    while (leading < query_.own_tokens && !comparison_.query.lacks_partner(leading)) ++leading;
-    evidence_.grade(Sign::kFirstWordsShared, (static_cast<double>(leading) - 1) / 3);
-    double neighbours = 0;
-    for (std::size_t at = 1; at < query_.own_tokens; ++at) {
-      neighbours += comparison_.query.shares(at - 1) && partner[at] - partner[at - 1] <= 1 ? 1 : 0;
-    }
-    evidence_.grade(Sign::kNeighboursShared,
-                    neighbours / static_cast<double>(std::max<std::size_t>(query_.own_tokens, 2) - 1));
+  evidence.put(Feature::kSharedWeight, weight);
+  evidence.put(Feature::kSharedNumberWeight, number_weight);
+  evidence.put(Feature::kMeasuresShared, measures);
+  double neighbours = 0;
+  for (std::size_t at = 1; at < title.own_tokens; ++at) {
+    neighbours += query.shares(at - 1) && query.shares(at) && query.partner[at] - query.partner[at - 1] <= 1 ? 1 : 0;
   }
+  evidence.put(Feature::kNeighboursShared,
+               neighbours / static_cast<double>(std::max<std::size_t>(title.own_tokens, 2) - 1));
+}
 
-  // A title with no brand beside it usually starts with one.
-  static bool brand_is_shared(const Side& side, const Title& other) {
-    if (!side.title.brand.empty() && contains(other.tokens.characters(), side.title.brand)) return true;
-    return side.title.own_tokens > 0 && side.title.is_telling(0) && side.shares(0);
-  }
+// The share of the query's runs of four characters that the offer has, however its words are split or inflected.
+double letter_share(const Title& query, const Title& offer) {
+  if (query.own_tokens == 0) return 0;
+  const std::string_view asked = query.tokens.text(0, query.own_tokens - 1);
+  const std::size_t length = 4 * asked.size() / character_count(asked);
+  if (asked.size() < length) return 0;
+  std::size_t found = 0;
+  for (std::size_t at = 0; at + length <= asked.size(); ++at)
+    found += contains(offer.tokens.characters(), asked.substr(at, length)) ? 1U : 0U;
+  return static_cast<double>(found) / static_cast<double>(asked.size() - length + 1);
+}
 
-  void weigh_brands() {
-    const bool same =
-        brands_agree(query_.brand, offer_.brand).value_or(false) || brand_is_shared(comparison_.query, offer_);
-    const bool stated_differ = !brands_agree(query_.brand, offer_.brand).value_or(true);
-    evidence_.set(Sign::kStatedBrandsDiffer, stated_differ);
-    // Another maker's "compatible" or refilled version.
-    const auto only_offer_has = [&](Role role) { return has_role(offer_, role) && !has_role(query_, role); };
-    const bool leads_with_other_word = offer_.own_tokens > 0 && comparison_.offer.lacks_partner(0);
-    evidence_.set(Sign::kSubstitute, (stated_differ || leads_with_other_word) &&
+// A title with no brand beside it usually starts with one.
+bool brand_is_shared(const Side& side, const Title& other) {
+  if (!side.title.brand.empty() && contains(other.tokens.characters(), side.title.brand)) return true;
+  return side.title.own_tokens > 0 && side.title.is_telling(0) && side.shares(0);
+}
+
+void weigh_brands(const Comparison& comparison, Evidence& evidence) {
+  const Title& query = comparison.query.title;
+  const Title& offer = comparison.offer.title;
+  const std::optional<bool> agree = brands_agree(query, offer);
+  const bool query_brand_shared = agree == true || brand_is_shared(comparison.query, offer);
+  const bool offer_brand_shared = agree == true || brand_is_shared(comparison.offer, query);
+  evidence.put(Feature::kBrandShared, (query_brand_shared ? 1 : 0) + (offer_brand_shared ? 1 : 0));
+  evidence.set(Feature::kBrandsDiffer, agree == false);
+  // Another maker's "compatible" or refilled version.
+  const auto only_offer_has = [&](Role role) { return offer.has_role(role) && !query.has_role(role); };
+  evidence.set(Feature::kSubstitute, (agree == false || !offer_brand_shared) &&
                                          (only_offer_has(Role::kFor) || only_offer_has(Role::kRefurbished)));
-    evidence_.set(Sign::kSameBrand, same);
-    evidence_.set(Sign::kOtherBrand, !same && !brand_is_shared(comparison_.offer, query_));
-  }
-
-  const Comparison& comparison_;
-  const Title& query_;
-  const Title& offer_;
-  Evidence evidence_;
-};
-
-Weights read_weights(std::string_view text) {
-  Weights weights;
-  for (const std::string_view line : split_any(text, "\n")) {
-    if (line.starts_with('#')) continue;
-    const auto cells = split_any(line, " ");
-    const auto sign = static_cast<std::size_t>(kSignNames.find(cells.at(0)).value());
-    std::from_chars(cells.at(1).begin(), cells.at(1).end(), weights.codes_agree.at(sign));
-    std::from_chars(cells.at(2).begin(), cells.at(2).end(), weights.otherwise.at(sign));
-  }
-  return weights;
 }
 
 }  // namespace
 
-Evidence gather_evidence(const Comparison& comparison) { return Gatherer(comparison).gather(); }
-
-std::optional<bool> brands_agree(std::string_view a, std::string_view b) {
-  if (a.empty() || b.empty()) return std::nullopt;
-  return a.starts_with(b) || b.starts_with(a);
+std::vector<WeighedWord> weigh_words(const Title& title, const WordStatistics& statistics) {
+  std::vector<WeighedWord> words;
+  words.reserve(title.own_tokens);
+  for (std::size_t at = 0; at < title.own_tokens; ++at) {
+    const bool is_unit = title.role(at) == Role::kMeasure && !title.tokens[at].has_digit;
+    if (!title.is_telling(at) || is_unit) continue;
+    const WordStatistics::Counts counts = statistics.of(title, at);
+    // A size is written in many ways, so its spelling says little about how rare it is.
+    constexpr double kMeasureWeight = 0.45;
+    const double rarity = title.role(at) == Role::kMeasure ? kMeasureWeight : statistics.rarity(counts);
+    words.push_back({at, title.key(at), counts, title.tokens[at].unspaced ? rarity / 2 : rarity});
+  }
+  return words;
 }
 
-const Weights& Weights::fitted() {
-  static const Weights weights = read_weights(find_embedded(matching_data(), "weights.txt").value());
-  return weights;
+WeighedPair::WeighedPair(const Comparison& comparison, std::vector<WeighedWord> asked, const WordStatistics& statistics)
+    : query(std::move(asked)), offer(weigh_words(comparison.offer.title, statistics)) {
+  for (WeighedWord& word : query) word.shared = comparison.query.shares(word.token) ? 1 : 0;
+  for (WeighedWord& word : offer) word.shared = comparison.offer.shares(word.token) ? 1 : 0;
+  pair_similar_words(comparison, *this);
+  query_share = share_of(query);
+  offer_share = share_of(offer);
+  similarity = std::pow(query_share, kQueryShareExponent) * std::pow(offer_share, 1 - kQueryShareExponent);
 }
 
-double Weights::score(const Evidence& evidence) const {
-  const auto& chosen = evidence.codes_agree() ? codes_agree : otherwise;
-  return std::inner_product(chosen.begin(), chosen.end(), evidence.values.begin(), 0.0);
+void weigh_pair(const Comparison& comparison, const WeighedPair& pair, Evidence& evidence) {
+  const Title& query = comparison.query.title;
+  const Title& offer = comparison.offer.title;
+  evidence.put(Feature::kSimilarity, pair.similarity);
+  evidence.put(Feature::kLetterShare, letter_share(query, offer));
+  evidence.put(Feature::kQueryShare, pair.query_share);
+  evidence.put(Feature::kOfferShare, pair.offer_share);
+  evidence.put(Feature::kLargerShare, std::max(pair.query_share, pair.offer_share));
+  weigh_leftovers({query, pair.query}, {offer, pair.offer}, evidence);
+  weigh_shared_words(comparison.query, pair.query, evidence);
+  weigh_brands(comparison, evidence);
+  evidence.set(Feature::kSwapInPlace, swaps_in_place(comparison) && evidence.shows(Feature::kSwappedWeight));
+  evidence.set(Feature::kMeasuresConflict, comparison.measures_conflict());
+  evidence.set(Feature::kModelsConflict, comparison.models_conflict());
+  evidence.set(Feature::kVariantsConflict, comparison.variants_conflict());
+  for (const Role role : {Role::kColour, Role::kSize, Role::kVariety}) {
+    evidence.set(Feature::kOtherChoice, comparison.choices_conflict(role));
+  }
+  evidence.set(Feature::kOtherPack, query.pack.value_or(1) != offer.pack.value_or(1));
+  evidence.set(Feature::kAccessory, comparison.offer_is_accessory());
 }
 
 }  // namespace pb::matching

@@ -1,5 +1,6 @@
 #include "common/domain/matching/tokens.h"
 
+#include "common/domain/matching/spelling.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
 
@@ -35,6 +36,20 @@ class Tokenizer {
     const bool follows_word =
         !open_ && gap_ != Gap::kJoined && (out_.tokens_.empty() || !out_.tokens_.back().is_number());
     return follows_word && (peek(1) == '/' || (peek(1) == ' ' && peek(2) == '/'));
+  }
+
+  // At a comma: "1,500 W" has thousands, but "0,750 l" and "1,250 kg" have decimals.
+  bool groups_thousands() const {
+    if (!is_digit(peek(2)) || !is_digit(peek(3)) || is_digit(peek(4))) return false;
+    const std::string_view rest = trim(std::string_view(text_).substr(at_ + 4));
+    const std::string_view unit = rest.substr(0, std::ranges::find_if_not(rest, is_letter) - rest.begin());
+    return out_.text(out_.size() - 1) != "0" && !is_one_of(unit, {"l", "kg"});
+  }
+
+  // An apostrophe, or the quotation mark with which Hebrew shortens a word.
+  bool is_within_word(char c) const {
+    if (!open_ || after_digit()) return false;
+    return c == '\'' || c == '`' || (c == '"' && !is_ascii(out_.characters_.back()));
   }
 
   Token& add(std::string_view characters) {
@@ -80,9 +95,10 @@ class Tokenizer {
   }
 
   void read_wide_character() {
-    const std::size_t start = at_;
-    const char32_t character = next_character(text_, at_);
-    const std::string_view bytes = std::string_view(text_).substr(start, at_ - start);
+    const char32_t character = usual_letter(next_character(text_, at_));
+    if (character == 0) return;
+    std::string bytes;
+    append_character(bytes, character);
     if (is_unspaced(character)) {
       add_word(bytes, Gap::kJoined);
       out_.tokens_.back().unspaced = true;
@@ -95,11 +111,14 @@ class Tokenizer {
 
   void read_punctuation(char c) {
     if ((c == '.' || c == ',') && after_digit() && is_digit(peek(1))) {
-      const bool groups_thousands = c == ',' && is_digit(peek(2)) && is_digit(peek(3)) && !is_digit(peek(4));
-      if (!groups_thousands) add(".");
+      if (c == '.' || !groups_thousands()) add(".");
+    } else if (c == '*' && after_digit() && is_digit(peek(1))) {
+      add_word("x", Gap::kJoined);
+    } else if (c == '%' && after_number()) {
+      add_word("percent", Gap::kSpace);
     } else if (after_number() && (c == '"' || (c == '\'' && peek(1) == '\''))) {
       add_word("inch", Gap::kSpace);
-    } else if (c == '\'' && open_ && !after_digit()) {
+    } else if (is_within_word(c)) {
       return;
     } else if (c == '+' && open_ && !is_alphanumeric(peek(1))) {
       add_word("plus", Gap::kSpace);

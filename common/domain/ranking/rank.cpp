@@ -11,7 +11,7 @@
 namespace pb::ranking {
 namespace {
 
-std::vector<Entry> entries_of(const JudgedReplies& replies, const Filter& filter, const matching::Matcher& matcher) {
+std::vector<Entry> entries_of(const JudgedReplies& replies, const Filter& filter) {
   std::vector<const matching::Judgement*> judgements;
   for (const auto& judged : replies) {
     for (const matching::Judgement& judgement : judged->judgements) judgements.push_back(&judgement);
@@ -19,7 +19,7 @@ std::vector<Entry> entries_of(const JudgedReplies& replies, const Filter& filter
   std::vector<matching::Match> matches =
       filter.whole_category
           ? std::vector(judgements.size(), matching::Match{matching::Verdict::kTitle, "it is in the category"})
-          : matching::settle_matches(matcher, judgements);
+          : matching::settle_matches(judgements);
   std::vector<Entry> entries;
   entries.reserve(judgements.size());
   for (const auto& judged : replies) {
@@ -133,7 +133,7 @@ Ranking rank(JudgedReplies replies, const Query& query, const matching::Matcher&
   Ranking ranking{.storage =
                       std::make_unique<Ranking::Storage>(Ranking::Storage{std::move(replies), std::move(rates)})};
   std::vector<Entry>& entries = ranking.storage->entries;
-  entries = entries_of(ranking.storage->replies, query.filter, matcher);
+  entries = entries_of(ranking.storage->replies, query.filter);
   if (buyer.exact) keep_exact_product(entries, query, matcher);
   const bool one_product = buyer.exact || (matcher.is_specific() && !query.filter.whole_category);
   group_products(entries, buyer.exact || !matcher.gtin().empty());

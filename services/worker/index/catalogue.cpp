@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include "common/domain/matching/comparison.h"
@@ -31,27 +30,22 @@ void Catalogue::add(const Offer& offer) {
   TermList terms = terms_of(title);
   if (!offer.gtin.empty()) terms.push_back(barcodes_.emplace_back(barcode_term(offer.gtin)));
   for (const Term term : terms) pairs_.push_back(std::uint64_t{term} << 32U | rows_.size());
+  statistics_.add(title);
+  const std::int64_t pack_size = matching::pack_size_of(offer, title);
+  const bool sale_is_dated = offer.sale && (offer.sale->from || offer.sale->until);
   rows_.push_back({.encoded = keep(wire::encode_offer(offer)),
-                   .cost = static_cast<float>(rough_cost(offer)),
+                   .costs = rough_costs(offer, pack_size, !sale_is_dated),
+                   .sale = sale_is_dated ? static_cast<std::uint32_t>(sales_.size()) : kNoSale,
+                   .tokens = static_cast<std::uint16_t>(title.own_tokens),
                    .condition = matching::condition_of(offer, title),
                    .can_be_bought = offer.can_be_bought(),
                    .is_accessory = matching::names_accessory(title)});
+  if (!sale_is_dated) return;
+  sales_.push_back({offer.sale->from.value_or(UtcTime::min()), offer.sale->until.value_or(UtcTime::max()),
+                    rough_costs(offer, pack_size, true)});
 }
 
 void Catalogue::seal() {
-  std::vector<std::uint32_t> by_cost(rows_.size());
-  std::iota(by_cost.begin(), by_cost.end(), 0);
-  std::ranges::stable_sort(by_cost, {}, [&](std::uint32_t row) { return rows_[row].cost; });
-  std::vector<std::uint32_t> new_number(rows_.size());
-  std::vector<Row> ordered;
-  ordered.reserve(rows_.size());
-  for (const std::uint32_t row : by_cost) {
-    new_number[row] = static_cast<std::uint32_t>(ordered.size());
-    ordered.push_back(rows_[row]);
-  }
-  rows_ = std::move(ordered);
-
-  for (std::uint64_t& pair : pairs_) pair = (pair & ~kRowMask) | new_number[pair & kRowMask];
   std::ranges::sort(pairs_);
   postings_.reserve(pairs_.size());
   for (const std::uint64_t pair : std::exchange(pairs_, {})) {
@@ -92,6 +86,12 @@ Offer Catalogue::offer_at(std::uint32_t row) const {
   Offer offer = std::move(*wire::decode_offer(rows_[row].encoded));
   offer.identifier_ambiguous = rows_[row].identifier_ambiguous;
   return offer;
+}
+
+const RoughCosts& Catalogue::costs_of(std::uint32_t row, UtcTime now) const {
+  if (rows_[row].sale == kNoSale) return rows_[row].costs;
+  const DatedSale& sale = sales_[rows_[row].sale];
+  return sale.from <= now && now <= sale.until ? sale.costs : rows_[row].costs;
 }
 
 std::span<const std::uint32_t> Catalogue::rows_with(Term term) const {

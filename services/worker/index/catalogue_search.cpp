@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "common/infra/base/limits.h"
 #include "services/worker/index/catalogue.h"
@@ -18,12 +18,22 @@ struct RowLimit {
 };
 constexpr RowLimit kLikelyWinners = {3000, kOffersPerReplyMax};
 constexpr RowLimit kOthers = {kOffersPerReplyMax, kOffersPerReplyMax};
+constexpr RowLimit kBulkWinners = {8 * kKeptPerQuantity, kKeptPerQuantity};
+constexpr RowLimit kShortestTitles = {20, 20};
 
 // For offers that have only some of the words.
 constexpr std::size_t kLooseRowsMax = 3000;
 constexpr std::size_t kLooseJudgedMax = 80;
+// Of two titles with the same words of the query, the shorter is nearer.
+constexpr double kPenaltyPerToken = 0.005;
+
+// How many of those that do not match are shown, to explain a result.
+constexpr std::size_t kUncertainMax = 10;
 constexpr std::size_t kNearMissesMax = 5;
 constexpr double kNearMissShareMin = 0.3;
+
+constexpr std::size_t kCorrectionsPerWordMax = 4;
+constexpr std::size_t kCorrectedWordsMax = 4;
 
 // Moves `rows` up to `row`, which must not be less than the one before. It gallops, as the next is usually near.
 bool advance_to(Rows& rows, std::uint32_t row) {
@@ -36,68 +46,106 @@ bool advance_to(Rows& rows, std::uint32_t row) {
 
 }  // namespace
 
+// One search of a catalogue: it proposes rows, and has the matcher judge them.
 class Catalogue::Search {
  public:
-  Search(const Catalogue& catalogue, const Query& query)
-      : catalogue_(catalogue), query_(query), matcher_(catalogue.lexicon_, query) {}
+  Search(const Catalogue& catalogue, const Query& query, UtcTime now)
+      : catalogue_(catalogue),
+        query_(query),
+        now_(now),
+        matcher_(catalogue.lexicon_, query),
+        candidates_(matcher_, &catalogue.statistics_) {}
 
-  void run(RetailerReply& reply) {
+  void find_candidates() {
     const matching::Title& title = matcher_.query();
-    if (!matcher_.gtin().empty()) take_rows_with_all({barcode_term(matcher_.gtin())});
-    if (!title.mpn.empty()) take_rows_with_code(title.mpn);
-    for (const TermList& terms : spellings_of(title, [&](Term term) { return !catalogue_.rows_with(term).empty(); })) {
-      take_rows_with_all(terms);
+    if (!matcher_.gtin().empty()) take_rows_with_all({barcode_term(matcher_.gtin())}, Lead::kStrong);
+    // "10-B" has the terms of "10 b", which many other offers have too.
+    if (!title.mpn.empty()) take_rows_with_all(terms_of_code(title.mpn), Lead::kWeak);
+    const auto is_known = [&](Term term) { return !catalogue_.rows_with(term).empty(); };
+    for (const TermList& terms : spellings_of(title, corrections(), is_known)) take_rows_with_all(terms, Lead::kStrong);
+    if (query_.q.empty() || (any_match_ && !matcher_.is_specific())) return;
+    for (const auto& [share, number] : nearest_rows(kLooseJudgedMax)) {
+      take(number, share >= kNearMissShareMin ? Lead::kWeak : Lead::kFaint);
     }
-    const bool any_match =
-        std::ranges::any_of(candidates_, [](const Candidate& each) { return each.match.is_same_product(); });
-    if (!query_.q.empty() && (!any_match || matcher_.is_specific())) take_rows_with_some(terms_of(title));
-    reply.truncated = reply.truncated || truncated_;
-    shortlist(std::move(candidates_), reply);
+  }
+
+  void fill(RetailerReply& reply) {
+    std::vector<matching::Judgement> judgements = candidates_.judge();
+    std::vector<Candidate> kept;
+    kept.reserve(offers_.size());
+    std::size_t uncertain = 0;
+    std::size_t near_misses = 0;
+    std::size_t loose_matches = 0;
+    for (std::size_t i = 0; i < offers_.size(); ++i) {
+      const matching::Match& match = judgements[i].match;
+      if (leads_[i] != Lead::kStrong && match.is_same_product()) {
+        loose_matches += match.score ? 1U : 0U;
+      } else if (leads_[i] != Lead::kStrong) {
+        const bool is_shown = match.verdict == matching::Verdict::kUncertain
+                                  ? ++uncertain <= kUncertainMax
+                                  : leads_[i] == Lead::kWeak && ++near_misses <= kNearMissesMax;
+        if (!is_shown) continue;
+      }
+      offers_[i].finding = matching::finding_of(match);
+      kept.push_back({std::move(offers_[i]), std::move(judgements[i])});
+    }
+    reply.truncated = reply.truncated || truncated_ || loose_matches >= kLooseJudgedMax;
+    shortlist(std::move(kept), now_, reply);
+  }
+
+  matching::Assessment assess(std::vector<Offer>& offers) {
+    matching::Assessment assessment = candidates_.assess();
+    offers.assign(std::make_move_iterator(offers_.begin()), std::make_move_iterator(offers_.end()));
+    return assessment;
+  }
+
+  // Rows that have one of the rarest terms, with the share of the query's weight that each has, the largest first.
+  std::vector<std::pair<double, std::uint32_t>> nearest_rows(std::size_t count) const {
+    std::vector<Rows> lists = rarest_first(terms_of(matcher_.query()));
+    const std::size_t all = lists.size();
+    std::erase_if(lists, [](Rows rows) { return rows.empty(); });
+    std::vector<std::pair<double, std::uint32_t>> weighed;
+    for (const std::uint32_t number : rows_with_rarest(lists)) weighed.emplace_back(0, number);
+    double total = 0;
+    for (Rows rows : lists) {
+      const double weight = std::log(1 + (static_cast<double>(catalogue_.size()) / static_cast<double>(rows.size())));
+      total += weight * static_cast<double>(all) / static_cast<double>(lists.size());
+      for (auto& [sum, number] : weighed) sum += advance_to(rows, number) ? weight : 0;
+    }
+    for (auto& [sum, number] : weighed) sum /= total * (1 + (kPenaltyPerToken * catalogue_.rows_[number].tokens));
+    const auto end = weighed.begin() + static_cast<std::ptrdiff_t>(std::min(weighed.size(), count));
+    std::ranges::partial_sort(weighed, end, {},
+                              [&](const auto& row) { return std::pair(-row.first, cost_of(row.second, 0)); });
+    weighed.erase(end, weighed.end());
+    return weighed;
   }
 
  private:
+  // How good a reason there was to look at a row. One that does not match is shown only for a good one.
+  enum class Lead : std::uint8_t { kFaint, kWeak, kStrong };
+
+  std::vector<Correction> corrections() const {
+    std::vector<Correction> found;
+    const std::vector<std::size_t> unknown = matcher_.unknown_words(catalogue_.statistics_);
+    if (unknown.size() > kCorrectedWordsMax) return found;
+    for (const std::size_t token : unknown) {
+      const std::string_view typed = matcher_.query().tokens.text(token);
+      std::vector<std::string> known = catalogue_.statistics_.neighbours_of(typed);
+      known.resize(std::min(known.size(), kCorrectionsPerWordMax));
+      for (std::string& word : known) found.push_back({typed, std::move(word)});
+    }
+    return found;
+  }
+
   std::vector<Rows> rarest_first(const TermList& terms) const {
     std::vector<Rows> lists;
+    lists.reserve(terms.size());
     for (const Term term : terms) lists.push_back(catalogue_.rows_with(term));
     std::ranges::sort(lists, {}, &Rows::size);
     return lists;
   }
 
-  // "10-B" has the terms of "10 b", which many other offers have too, so only matches are kept.
-  void take_rows_with_code(std::string_view code) {
-    const std::size_t before = candidates_.size();
-    take_rows_with_all(terms_of_code(code));
-    const auto misses = std::ranges::stable_partition(
-        std::span(candidates_).subspan(before),
-        [](const Candidate& each) { return each.match.verdict != matching::Verdict::kDifferent; });
-    candidates_.resize(candidates_.size() - misses.size() + std::min(misses.size(), kNearMissesMax));
-  }
-
-  // Each sort of row has a limit of its own, so that accessories or used offers cannot crowd out the winner.
-  void take_rows_with_all(const TermList& terms) {
-    std::vector<Rows> lists = rarest_first(terms);
-    if (lists.empty()) return;
-    std::array<RowLimit, 9> left{};
-    left.fill(kOthers);
-    left.front() = kLikelyWinners;
-    for (const std::uint32_t number : lists.front()) {
-      if (!std::all_of(lists.begin() + 1, lists.end(), [&](Rows& rows) { return advance_to(rows, number); })) continue;
-      const Row& row = catalogue_.rows_[number];
-      RowLimit& limit =
-          left.at(row.can_be_bought ? static_cast<std::size_t>(row.condition) + (row.is_accessory ? 4 : 0) : 8);
-      if (limit.rows == 0 || limit.matches == 0) {
-        truncated_ = true;
-      } else if (seen_.insert(number).second) {
-        --limit.rows;
-        limit.matches -=
-            candidates_.emplace_back(judge(catalogue_.offer_at(number), matcher_)).match.is_same_product() ? 1U : 0U;
-      }
-    }
-  }
-
-  // Rows that have one of the rarest terms, with the share of the query's weight that each has.
-  std::vector<std::pair<double, std::uint32_t>> weigh_rows(std::vector<Rows> lists) const {
-    std::erase_if(lists, [](Rows rows) { return rows.empty(); });
+  static std::vector<std::uint32_t> rows_with_rarest(const std::vector<Rows>& lists) {
     std::vector<std::uint32_t> numbers;
     for (const Rows rows : lists) {
       if (!numbers.empty() && numbers.size() + rows.size() > kLooseRowsMax) break;
@@ -105,46 +153,93 @@ class Catalogue::Search {
     }
     std::ranges::sort(numbers);
     numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
-    std::vector<std::pair<double, std::uint32_t>> weighed;
-    weighed.reserve(numbers.size());
-    for (const std::uint32_t number : numbers) weighed.emplace_back(0, number);
-    double total = 0;
-    for (Rows rows : lists) {
-      const double weight = std::log(1 + static_cast<double>(catalogue_.size()) / static_cast<double>(rows.size()));
-      total += weight;
-      for (auto& [sum, number] : weighed) sum += advance_to(rows, number) ? weight : 0;
-    }
-    for (auto& [sum, number] : weighed) sum /= total;
-    return weighed;
+    return numbers;
   }
 
-  void take_rows_with_some(const TermList& terms) {
-    const std::vector<Rows> lists = rarest_first(terms);
-    const auto known = static_cast<double>(std::ranges::count_if(lists, [](Rows rows) { return !rows.empty(); }));
-    auto weighed = weigh_rows(lists);
-    const auto end = weighed.begin() + static_cast<std::ptrdiff_t>(std::min(weighed.size(), kLooseJudgedMax));
-    std::ranges::partial_sort(weighed, end, {}, [](const auto& row) { return std::pair(-row.first, row.second); });
-    std::size_t near_misses = 0;
-    std::size_t matches = 0;
-    for (const auto& [share, number] : std::span(weighed.begin(), end)) {
-      if (!seen_.insert(number).second) continue;
-      Candidate candidate = judge(catalogue_.offer_at(number), matcher_);
-      matches += candidate.match.is_same_product() ? 1U : 0U;
-      const bool is_near = share * known / static_cast<double>(lists.size()) >= kNearMissShareMin;
-      if (candidate.match.is_same_product() || (is_near && ++near_misses <= kNearMissesMax))
-        candidates_.push_back(std::move(candidate));
+  float cost_of(std::uint32_t number, std::size_t probe) const { return catalogue_.costs_of(number, now_)[probe]; }
+
+  // Returns whether the row is a match that no other offer can put in doubt as another kind of thing.
+  bool take(std::uint32_t number, Lead lead) {
+    const auto [seen, is_new] = index_of_.try_emplace(number, offers_.size());
+    if (is_new) {
+      const matching::Match match = candidates_.add(offers_.emplace_back(catalogue_.offer_at(number)));
+      is_plain_match_.push_back(match.is_same_product() && match.ground != matching::Ground::kQualifiedKind);
+      leads_.push_back(lead);
+      any_match_ = any_match_ || match.is_same_product();
     }
-    truncated_ = truncated_ || (matches == kLooseJudgedMax && weighed.size() > matches);
+    leads_[seen->second] = std::max(leads_[seen->second], lead);
+    return is_plain_match_[seen->second];
+  }
+
+  // Takes rows by rising `key_of`, up to the limit. Returns whether it took them all.
+  template <typename KeyOf>
+  bool take_lowest(const std::vector<std::uint32_t>& numbers, RowLimit limit, Lead lead, const KeyOf& key_of) {
+    std::vector<std::pair<float, std::uint32_t>> keyed;
+    keyed.reserve(numbers.size());
+    for (const std::uint32_t number : numbers) keyed.emplace_back(key_of(number), number);
+    const auto end = keyed.begin() + static_cast<std::ptrdiff_t>(std::min(keyed.size(), limit.rows));
+    std::ranges::partial_sort(keyed, end);
+    auto next = keyed.begin();
+    for (; next != end && limit.matches > 0; ++next) limit.matches -= take(next->second, lead) ? 1U : 0U;
+    return next == keyed.end();
+  }
+
+  // Each sort of row has a limit of its own, so that accessories or used offers cannot crowd out the winner.
+  void take_rows_with_all(const TermList& terms, Lead lead) {
+    std::vector<Rows> lists = rarest_first(terms);
+    if (lists.empty()) return;
+    std::array<std::vector<std::uint32_t>, 9> sorts;
+    for (const std::uint32_t number : lists.front()) {
+      if (!std::all_of(lists.begin() + 1, lists.end(), [&](Rows& rows) { return advance_to(rows, number); })) continue;
+      const Row& row = catalogue_.rows_[number];
+      sorts.at(row.can_be_bought ? static_cast<std::size_t>(row.condition) + (row.is_accessory ? 4 : 0) : 8)
+          .push_back(number);
+    }
+    for (const std::vector<std::uint32_t>& numbers : sorts) {
+      const RowLimit limit = &numbers == sorts.data() ? kLikelyWinners : kOthers;
+      if (take_lowest(numbers, limit, lead, [&](std::uint32_t number) { return cost_of(number, 0); })) continue;
+      truncated_ = true;
+      if (&numbers == &sorts.back()) continue;
+      for (std::size_t probe = 1; probe < kProbedQuantities.size(); ++probe) {
+        take_lowest(numbers, kBulkWinners, lead, [&](std::uint32_t number) { return cost_of(number, probe); });
+      }
+      // The exact title is among the shortest, whatever it costs.
+      take_lowest(numbers, kShortestTitles, lead,
+                  [&](std::uint32_t number) { return catalogue_.rows_[number].tokens; });
+    }
   }
 
   const Catalogue& catalogue_;
   const Query& query_;
+  const UtcTime now_;
   const matching::Matcher matcher_;
-  std::unordered_set<std::uint32_t> seen_;
-  std::vector<Candidate> candidates_;
+  // These three and `candidates_` are in the order of taking.
+  std::deque<Offer> offers_;
+  std::vector<Lead> leads_;
+  std::vector<bool> is_plain_match_;
+  matching::Candidates candidates_;
+  std::unordered_map<std::uint32_t, std::size_t> index_of_;
+  bool any_match_ = false;
   bool truncated_ = false;
 };
 
-void Catalogue::search(const Query& query, RetailerReply& reply) const { Search(*this, query).run(reply); }
+void Catalogue::search(const Query& query, RetailerReply& reply, UtcTime now) const {
+  Search search(*this, query, now);
+  search.find_candidates();
+  search.fill(reply);
+}
+
+matching::Assessment Catalogue::assess(const Query& query, std::vector<Offer>& offers) const {
+  Search search(*this, query, utc_now());
+  search.find_candidates();
+  return search.assess(offers);
+}
+
+std::vector<Offer> Catalogue::nearest(const Query& query, std::size_t count) const {
+  std::vector<Offer> offers;
+  for (const auto& [share, number] : Search(*this, query, utc_now()).nearest_rows(count))
+    offers.push_back(offer_at(number));
+  return offers;
+}
 
 }  // namespace pb::worker

@@ -2,69 +2,72 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "common/domain/matching/fingerprint.h"
 #include "common/domain/offer/gtin.h"
 #include "common/infra/base/limits.h"
+#include "services/worker/index/rough_cost.h"
 
 namespace pb::worker {
 namespace {
 
-int tier_of(const Candidate& candidate) {
-  if (candidate.match.is_same_product()) return candidate.offer.can_be_bought() ? 0 : 1;
-  return candidate.match.verdict == matching::Verdict::kAccessory ? 2 : 3;
+enum class Tier : std::uint8_t { kMatch, kQualifiedMatch, kSoldOutMatch, kUncertain, kAccessory, kDifferent };
+
+Tier tier_of(const Candidate& candidate) {
+  const matching::Match& match = candidate.judgement.match;
+  if (match.verdict == matching::Verdict::kUncertain) return Tier::kUncertain;
+  if (match.verdict == matching::Verdict::kAccessory) return Tier::kAccessory;
+  if (match.verdict == matching::Verdict::kDifferent) return Tier::kDifferent;
+  if (!candidate.offer.can_be_bought()) return Tier::kSoldOutMatch;
+  return match.ground == matching::Ground::kQualifiedKind ? Tier::kQualifiedMatch : Tier::kMatch;
 }
 
-matching::Fingerprint without_barcode(Offer offer, const matching::Lexicon& lexicon) {
-  offer.gtin.clear();
-  return {offer, matching::Title(lexicon, offer.title, offer.brand, offer.mpn)};
+// A candidate's claim to a place in the reply; the least is the strongest.
+struct Place {
+  Tier tier;
+  // Its rank among those of its tier and condition.
+  std::size_t turn;
+  bool by_title;
+  double doubt;
+  RoughCosts costs;
+  std::size_t index;
+  auto operator<=>(const Place&) const = default;
+};
+
+// `places` must be sorted.
+void deal_turns(std::vector<Place>& places, const std::vector<Candidate>& candidates) {
+  std::map<std::pair<Tier, Condition>, std::vector<Place*>> groups;
+  for (Place& place : places) {
+    std::vector<Place*>& group = groups[{place.tier, candidates[place.index].judgement.condition}];
+    place.turn = group.size();
+    group.push_back(&place);
+  }
+  for (auto& [key, group] : groups) {
+    const std::size_t kept = std::min(group.size(), kKeptPerQuantity);
+    for (std::size_t probe = 1; probe < kProbedQuantities.size() && key.first <= Tier::kQualifiedMatch; ++probe) {
+      std::ranges::partial_sort(group, group.begin() + static_cast<std::ptrdiff_t>(kept), {},
+                                [&](const Place* place) { return std::pair(place->costs[probe], place->turn); });
+      for (std::size_t rank = 0; rank < kept; ++rank) group[rank]->turn = std::min(group[rank]->turn, rank);
+    }
+  }
 }
 
 }  // namespace
 
-Candidate judge(Offer offer, const matching::Matcher& matcher, bool found_by_gtin) {
-  const matching::Title title = matcher.read(offer);
-  const matching::Match match = matcher.judge(offer, title, found_by_gtin);
-  const Condition condition = matching::condition_of(offer, title);
-  return {std::move(offer), match, condition};
-}
-
-double rough_cost(const Offer& offer) {
-  if (!offer.price) return 0;
-  const double each = offer.price_at(offer.min_order, offer.sale ? utc_now() : UtcTime{}).approximate();
-  std::optional<double> shipping;
-  for (const ShippingRate& rate : offer.shipping) {
-    if (rate.cost) shipping = std::min(rate.cost->amount.approximate(), shipping.value_or(1e18));
-  }
-  return each * static_cast<double>(offer.min_order) + shipping.value_or(0);
-}
-
-void shortlist(std::vector<Candidate> candidates, RetailerReply& reply) {
-  struct Place {
-    int tier;
-    std::size_t turn;
-    bool by_title;
-    double doubt;
-    double cost;
-    std::size_t index;
-    auto operator<=>(const Place&) const = default;
-  };
-  std::vector<matching::Match> matches(candidates.size());
-  std::ranges::transform(candidates, matches.begin(), &Candidate::match);
-  matching::keep_likeliest(matches);
+void shortlist(std::vector<Candidate> candidates, UtcTime now, RetailerReply& reply) {
   std::vector<Place> places;
   places.reserve(candidates.size());
-  for (Candidate& candidate : candidates) {
-    const matching::Match& match = candidate.match = matches[places.size()];
+  for (const Candidate& candidate : candidates) {
+    const Offer& offer = candidate.offer;
+    const matching::Match& match = candidate.judgement.match;
     const double doubt = match.is_same_product() ? 0 : -match.score.value_or(0);
-    places.push_back({tier_of(candidate), 0, match.verdict != matching::Verdict::kIdentifier, doubt,
-                      rough_cost(candidate.offer), places.size()});
+    const RoughCosts costs = rough_costs(offer, candidate.judgement.pack_size, offer.sale && offer.sale->runs_at(now));
+    places.push_back(
+        {tier_of(candidate), 0, match.verdict != matching::Verdict::kIdentifier, doubt, costs, places.size()});
   }
   std::sort(places.begin(), places.end());
   if (places.size() > kOffersPerReplyMax) {
-    std::map<std::pair<int, Condition>, std::size_t> turns;
-    for (Place& place : places) place.turn = turns[{place.tier, candidates[place.index].condition}]++;
+    deal_turns(places, candidates);
     std::sort(places.begin(), places.end());
     places.resize(kOffersPerReplyMax);
     reply.truncated = true;
@@ -74,10 +77,21 @@ void shortlist(std::vector<Candidate> candidates, RetailerReply& reply) {
   for (const Place& place : places) reply.offers.push_back(std::move(candidates[place.index].offer));
 }
 
+void shorten(const matching::Matcher& matcher, UtcTime now, RetailerReply& reply) {
+  std::vector<matching::Judgement> judgements = matching::judge_reply(matcher, reply);
+  std::vector<Candidate> candidates;
+  candidates.reserve(reply.offers.size());
+  for (Offer& offer : reply.offers) candidates.push_back({std::move(offer), std::move(judgements[candidates.size()])});
+  shortlist(std::move(candidates), now, reply);
+}
+
 bool misuse_barcode(const Offer& a, const Offer& b, const matching::Lexicon& lexicon) {
   // Different sellers word one product differently.
   if (a.seller != b.seller || a.title == b.title || gtin_key(a.gtin) != gtin_key(b.gtin)) return false;
-  return !without_barcode(a, lexicon).same_product(without_barcode(b, lexicon));
+  const matching::Title first(lexicon, a.title, a.brand, a.mpn);
+  const matching::Title second(lexicon, b.title, b.brand, b.mpn);
+  return matching::names_accessory(first) != matching::names_accessory(second) ||
+         !matching::Fingerprint({}, first).same_product(matching::Fingerprint({}, second));
 }
 
 void mark_ambiguous_barcodes(std::vector<Offer>& offers, const matching::Lexicon& lexicon) {

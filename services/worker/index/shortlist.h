@@ -2,25 +2,22 @@
 
 #include <vector>
 
-#include "common/domain/matching/matcher.h"
+#include "common/domain/matching/judgement.h"
 #include "common/domain/offer/retailer_reply.h"
 
 namespace pb::worker {
 
 struct Candidate {
   Offer offer;
-  matching::Match match;
-  Condition condition = Condition::kNew;
+  matching::Judgement judgement;
 };
 
-Candidate judge(Offer offer, const matching::Matcher& matcher, bool found_by_gtin = false);
-
-// Roughly what one unit costs delivered, to choose among equally good matches.
-double rough_cost(const Offer& offer);
-
 // Puts as many candidates on the reply as a reply may hold: the best matches first, and among equals the cheapest
-// that can be bought, each condition in turn.
-void shortlist(std::vector<Candidate> candidates, RetailerReply& reply);
+// that can be bought at `now`, each condition in turn. Those that are cheapest only in bulk keep a place too.
+void shortlist(std::vector<Candidate> candidates, UtcTime now, RetailerReply& reply);
+
+// Does that for the offers of a live reply that has too many.
+void shorten(const matching::Matcher& matcher, UtcTime now, RetailerReply& reply);
 
 // Whether a retailer gives one barcode to these two although they are different products.
 bool misuse_barcode(const Offer& a, const Offer& b, const matching::Lexicon& lexicon);

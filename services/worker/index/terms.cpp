@@ -15,17 +15,9 @@ using matching::Title;
 
 constexpr std::size_t kRespelledWordsMax = 6;
 constexpr std::size_t kCompoundBytesMax = 24;
-// Measures that the matcher takes as equal differ by less than this factor.
-constexpr double kMeasureStep = 1.025;
+constexpr double kMeasureStep = matching::Measure::kSpreadMax;
 
 Term hash_of(std::string_view text) { return static_cast<Term>(stable_hash(text)); }
-
-// Equal for a word and its plural, and for a number with and without leading zeros.
-Term term_of(std::string_view run) {
-  if (is_digit(run.front())) return hash_of(run.substr(std::min(run.find_first_not_of('0'), run.size() - 1)));
-  while (run.size() > 3 && contains("seiy", run.substr(run.size() - 1))) run.remove_suffix(1);
-  return hash_of(run);
-}
 
 void add_runs(std::string_view text, TermList& terms) {
   const auto is_numeric = [](char c) { return is_digit(c) || c == '.'; };
@@ -33,7 +25,7 @@ void add_runs(std::string_view text, TermList& terms) {
     const auto* const end =
         std::ranges::find_if(text, [&](char c) { return c == ' ' || is_numeric(c) != is_numeric(text.front()); });
     const auto length = static_cast<std::size_t>(end - text.begin());
-    if (length > 0) terms.push_back(term_of(text.substr(0, length)));
+    if (length > 0) terms.push_back(matching::word_key(text.substr(0, length)));
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
 }
@@ -43,11 +35,6 @@ Term measure_term(const matching::Measure& measure, double factor) {
       std::llround(std::log(std::clamp(measure.value * factor, 1e-9, 1e18)) / (2 * std::log(kMeasureStep)));
   return hash_of(cat(measure.dimension, '/', step));
 }
-
-bool has_synonyms(const Title& title, std::size_t token) {
-  return title.role(token) == Role::kColour || title.role(token) == Role::kSize;
-}
-Term sense_term(const Title& title, std::size_t token) { return hash_of(cat('=', title.meanings[token].sense)); }
 
 TermList sorted(TermList terms) {
   std::ranges::sort(terms);
@@ -65,9 +52,10 @@ std::vector<Word> words_of(const Title& query) {
   const bool any_telling = query.word_count() > 0;
   for (std::size_t at = 0; at < query.own_tokens; ++at) {
     if ((any_telling && !query.is_telling(at)) || query.role(at) == Role::kMeasure) continue;
+    if (query.role(at) == Role::kDefault && query.word_count() > 1) continue;
     Word& word = words.emplace_back(Word{query.tokens.text(at)});
-    if (has_synonyms(query, at)) {
-      word.terms = {sense_term(query, at)};
+    if (query.meanings[at].sense != 0) {
+      word.terms = {query.meanings[at].sense};
     } else {
       add_runs(word.text, word.terms);
     }
@@ -86,6 +74,14 @@ TermList respelled(const std::vector<Word>& words, std::size_t first, std::size_
   return sorted(std::move(terms));
 }
 
+TermList all_corrected(std::vector<Word> words, const std::vector<Correction>& corrections) {
+  for (Word& word : words) {
+    const auto correction = std::ranges::find(corrections, word.text, &Correction::typed);
+    if (correction != corrections.end()) word.terms = terms_of_code(correction->known);
+  }
+  return respelled(words, 0, 0, "");
+}
+
 }  // namespace
 
 Term barcode_term(std::string_view gtin) { return hash_of(cat('#', gtin_key(gtin))); }
@@ -95,20 +91,24 @@ TermList terms_of(const Title& title) {
   terms.reserve(2 * title.tokens.size());
   for (std::size_t at = 0; at < title.tokens.size(); ++at) {
     add_runs(title.tokens.text(at), terms);
-    if (has_synonyms(title, at)) terms.push_back(sense_term(title, at));
+    if (title.meanings[at].sense != 0) terms.push_back(title.meanings[at].sense);
   }
   for (std::size_t first = 0; first < title.tokens.size(); first = title.tokens.word_end(first) + 1) {
     if (const std::size_t last = title.tokens.word_end(first); last > first)
       add_runs(title.tokens.text(first, last), terms);
   }
   add_runs(title.mpn, terms);
+  // A whole code is much rarer than its runs, and so finds its offer among many that share them.
+  for (const matching::Code& code : title.codes) terms.push_back(matching::word_key(title.text(code)));
+  if (!title.mpn.empty()) terms.push_back(matching::word_key(title.mpn));
   for (const matching::Measure& measure : title.measures) {
     for (const double factor : {1 / kMeasureStep, kMeasureStep}) terms.push_back(measure_term(measure, factor));
   }
   return sorted(std::move(terms));
 }
 
-std::vector<TermList> spellings_of(const Title& query, const std::function<bool(Term)>& is_known) {
+std::vector<TermList> spellings_of(const Title& query, const std::vector<Correction>& corrections,
+                                   const std::function<bool(Term)>& is_known) {
   const std::vector<Word> words = words_of(query);
   std::vector<TermList> spellings;
   const auto add = [&](TermList terms) {
@@ -116,14 +116,19 @@ std::vector<TermList> spellings_of(const Title& query, const std::function<bool(
       spellings.push_back(std::move(terms));
   };
   add(respelled(words, 0, 0, ""));
+  if (corrections.size() > 1 || (!corrections.empty() && words.size() > kRespelledWordsMax))
+    add(all_corrected(words, corrections));
   for (std::size_t at = 0; at < words.size() && words.size() <= kRespelledWordsMax; ++at) {
     const std::string_view text = words[at].text;
     if (text.empty()) continue;
+    for (const Correction& correction : corrections) {
+      if (correction.typed == text) add(respelled(words, at, at + 1, correction.known));
+    }
     // "sound bar" as "soundbar", and the other way round.
     if (at + 1 < words.size() && !words[at + 1].text.empty())
       add(respelled(words, at, at + 2, cat(text, words[at + 1].text)));
     for (std::size_t cut = 1; cut < text.size() && text.size() <= kCompoundBytesMax; ++cut) {
-      if (is_letter(text[cut - 1]) && is_letter(text[cut]))
+      if (!is_digit(text[cut - 1]) && !is_digit(text[cut]) && (static_cast<unsigned char>(text[cut]) & 0xC0U) != 0x80U)
         add(respelled(words, at, at + 1, cat(text.substr(0, cut), ' ', text.substr(cut))));
     }
   }

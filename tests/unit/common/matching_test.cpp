@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "common/domain/matching/matcher.h"
+#include "common/domain/matching/judgement.h"
 #include "tests/unit/support/offers.h"
 
 namespace pb::matching {
@@ -11,7 +11,7 @@ using Pairs = std::vector<std::pair<std::string, std::string>>;
 
 Verdict judge(const Query& query, const Offer& offer, bool found_by_gtin = false, const Lexicon& words = lexicon()) {
   const Matcher matcher(words, query);
-  return matcher.judge(offer, matcher.read(offer), found_by_gtin).verdict;
+  return judge_reply(matcher, {.offers = {offer}, .found_by_gtin = found_by_gtin}).at(0).match.verdict;
 }
 
 void expect_all(Verdict verdict, const Pairs& pairs) {
