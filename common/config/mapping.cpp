@@ -1,8 +1,10 @@
 #include "common/config/mapping.h"
 
 #include "common/config/setting.h"
+#include "common/domain/offer/column_words.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
+#include "common/infra/runtime/files.h"
 
 namespace pb::config {
 namespace {
@@ -146,6 +148,20 @@ std::vector<Test> read_tests(const Setting& setting, PathSyntax syntax) {
     section.require("path");
   }
   return tests;
+}
+
+std::shared_ptr<const WordLists> read_column_words(const Setting& files) {
+  std::shared_ptr<WordLists> words;
+  for (const Setting& file : files.items()) {
+    const auto path = file.path();
+    if (!path || !file.runs()) continue;
+    const auto list = read_file(*path, kReplyBytesMax);
+    if (!list) file.fail(cat("cannot be used: ", list.error().message));
+    if (!words) words = std::make_shared<WordLists>(built_in_column_words());
+    if (const auto added = words->add(*list); !added)
+      file.fail(cat("has a fault at ", *path, ':', added.error().message));
+  }
+  return words;
 }
 
 Mapping read_mapping(const Setting& fields, PathSyntax syntax) {

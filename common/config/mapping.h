@@ -1,11 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "common/domain/offer/field.h"
+
+namespace pb {
+class WordLists;
+}
 
 namespace pb::config {
 
@@ -51,6 +56,8 @@ struct Mapping {
   std::vector<std::pair<std::int64_t, Rule>> break_columns;
   std::optional<ListRule> break_list;
   std::optional<ListRule> shipping_list;
+  // The built-in names of columns with the user's own; null if the user has none.
+  std::shared_ptr<const WordLists> column_words;
 
   bool covers(Field field) const;
   // Every path that is read from the item itself.
@@ -60,6 +67,8 @@ struct Mapping {
 enum class PathSyntax : std::uint8_t { kAny, kJsonPointer };
 
 Mapping read_mapping(const Setting& fields, PathSyntax syntax);
+// Adds the word lists that the setting names to the built-in ones. Null if it names none.
+std::shared_ptr<const WordLists> read_column_words(const Setting& files);
 Rule read_rule(const Setting& setting, PathSyntax syntax);
 std::vector<Test> read_tests(const Setting& setting, PathSyntax syntax);
 std::optional<std::string> read_path(const Setting& setting, PathSyntax syntax);

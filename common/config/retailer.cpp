@@ -170,6 +170,7 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
   read_text_settings(section, retailer);
   const PathSyntax syntax = kind == Kind::kJson ? PathSyntax::kJsonPointer : PathSyntax::kAny;
   retailer.mapping = read_mapping(section["fields"], syntax);
+  retailer.mapping.column_words = read_column_words(section["column_names"]);
   if (kind != Kind::kSql) {
     retailer.allow_plain_text = section["allow_plain_text"].flag().value_or(false);
     retailer.items = read_path(section["items"], syntax);

@@ -45,7 +45,10 @@ std::string dry_run_json(const DryRun& run, const std::string& retailer, const m
       .key("mapping")
       .begin_object();
   for (const auto& [field, source] : notes.mapping) out.key(field).text(source);
-  return out.end_object().end_object().take() + '\n';
+  out.end_object().key("unread_columns").begin_array();
+  for (const worker::UnreadColumn& column : notes.unread)
+    out.begin_object().key("column").text(column.name).key("setting").text(column.setting).end_object();
+  return out.end_array().end_object().take() + '\n';
 }
 
 std::string remarks_on(const Offer& offer, const matching::Title& title) {
@@ -57,6 +60,10 @@ std::string remarks_on(const Offer& offer, const matching::Title& title) {
     parts.push_back(cat("sale ", Money{offer.sale->price, offer.currency}.amount_text(), " for ",
                         Money{*offer.price, offer.currency}.amount_text()));
   if (condition != Condition::kNew) parts.push_back(cat("condition ", kConditionNames[condition]));
+  if (offer.price_guessed) parts.emplace_back("price guessed; set `locale`");
+  if (offer.tax_included) parts.emplace_back(*offer.tax_included ? "with tax" : "without tax");
+  if (offer.tax_percent) parts.push_back(cat("tax ", offer.tax_percent->to_string(), '%'));
+  if (offer.collection_only) parts.emplace_back("collection only");
   if (pack != 1) parts.push_back(cat("pack of ", pack));
   if (offer.min_order != 1) parts.push_back(cat("at least ", offer.min_order));
   if (offer.order_multiple != 1) parts.push_back(cat("in steps of ", offer.order_multiple));
@@ -101,6 +108,13 @@ std::string notes_text(const char* heading, const Notes::List& notes) {
              notes.count > notes.kept.size() ? cat("and ", notes.count - notes.kept.size(), " more\n") : "");
 }
 
+std::string unread_text(const Notes& notes) {
+  if (notes.unread.empty()) return "";
+  Table table({{"Not read, but may change the price"}, {"Setting that would read it"}});
+  for (const worker::UnreadColumn& column : notes.unread) table.add({column.name, column.setting});
+  return '\n' + table.render();
+}
+
 std::string dry_run_text(const DryRun& run, const matching::Lexicon& lexicon) {
   const Notes& notes = run.reading.notes;
   Table mapping({{"Field"}, {"Read from"}});
@@ -113,7 +127,7 @@ std::string dry_run_text(const DryRun& run, const matching::Lexicon& lexicon) {
   if (!run.reading.remark.empty()) summary += cat("; ", run.reading.remark);
   return cat(offers_text(run, lexicon), notes_text("Rejected", notes.rejected),
              notes_text("Kept, with a warning", notes.warnings), notes.mapping.empty() ? "" : "\n", mapping.render(),
-             '\n', printable(summary), '\n');
+             unread_text(notes), '\n', printable(summary), '\n');
 }
 
 }  // namespace

@@ -1,89 +1,133 @@
 #include "common/domain/offer/vocabulary.h"
 
-#include <vector>
+#include <string>
 
+#include "common/domain/offer/value_words.h"
+#include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
 
 namespace pb {
 namespace {
 
-// Phrases as name_key() writes them.
-class Phrases {
- public:
-  explicit Phrases(std::string_view list) {
-    for (const std::string_view phrase : split(list, ',')) keys_.push_back(name_key(phrase));
+// Without schema.org's address, and with the words of "OutOfStock" apart.
+std::string plain_wording(std::string_view text) {
+  constexpr std::string_view kHost = "schema.org/";
+  if (const std::size_t host = text.find(kHost); host != std::string::npos) text.remove_prefix(host + kHost.size());
+  std::string apart;
+  for (const char c : clip(text, kNameBytesMax)) {
+    if (c >= 'A' && c <= 'Z' && !apart.empty() && apart.back() >= 'a' && apart.back() <= 'z') apart += ' ';
+    apart += c;
   }
-  bool found_in(std::string_view key) const {
-    return std::ranges::any_of(keys_, [&](const std::string& phrase) { return contains(key, phrase); });
+  return apart;
+}
+
+bool says(ValueWord section, const std::string& words) {
+  return value_words(section).found_in(words) || value_words(section).hold(replace_all(words, " ", ""));
+}
+
+// Whether a date in the text is still to come; nothing if it has none.
+std::optional<bool> has_date_to_come(std::string_view text, std::optional<UtcTime> now) {
+  for (const std::string_view word : split_any(text, " :()")) {
+    if (const auto date = parse_time(word)) return !now || *date > *now;
   }
-  bool hold(std::string_view key) const { return has(keys_, key); }
+  // Of a date in words or in an unclear order, the year may still tell.
+  for (const std::string_view word : split_any(text, " :()./-,")) {
+    const bool is_year = word.size() == 4 && word.starts_with("20") && all_digits(word) && word != trim(text);
+    if (!is_year || trim(text).starts_with(word)) continue;
+    return !now || word >= std::string_view(format_utc(*now)).substr(0, 4);
+  }
+  return std::nullopt;
+}
 
- private:
-  std::vector<std::string> keys_;
-};
+// Judges the clauses that name stock, so that the rest of "in stock, no returns" does no harm.
+Availability read_stock_clauses(std::string_view text, std::optional<UtcTime> now) {
+  const std::string clauses = replace_all(replace_all(text, " - ", ";"), ", ", ";");
+  for (const std::string_view clause : split_any(clauses, ";|!(")) {
+    const std::string words = value_words(ValueWord::kFromStock).replaced_in(spaced_words(clause), "in stock");
+    if (!says(ValueWord::kInStock, words)) continue;
+    const std::string_view after_colon = trim(text.substr(text.rfind(':') + 1));
+    if (value_words(ValueWord::kNegation).found_in(words) || words.starts_with(" 0 ") || after_colon == "0" ||
+        words.ends_with(" stock 0 ") || read_yes_or_no(after_colon) == false) {
+      return Availability::kOutOfStock;
+    }
+    const bool is_later = has_date_to_come(clause, now).value_or(value_words(ValueWord::kLater).found_in(words));
+    return is_later ? Availability::kBackorder : Availability::kInStock;
+  }
+  const bool is_later =
+      value_words(ValueWord::kLongTime).found_in(spaced_words(text)) || has_date_to_come(text, now) == true;
+  return is_later ? Availability::kBackorder : Availability::kUnknown;
+}
 
-std::string key_without_schema(std::string_view text) {
-  const std::size_t host = text.find("schema.org/");
-  return name_key(host == std::string::npos ? text : text.substr(host + 11));
+Availability read_availability_words(std::string_view text, std::optional<UtcTime> now) {
+  const std::string wording = plain_wording(text);
+  const std::string words = spaced_words(wording);
+  if (says(ValueWord::kPreorder, words)) return Availability::kPreorder;
+  if (says(ValueWord::kBackorder, words)) return Availability::kBackorder;
+  if (says(ValueWord::kSoldOut, words) || value_words(ValueWord::kNothingLeft).hold(name_key(words)))
+    return Availability::kOutOfStock;
+  if (is_one_of(name_key(words), {"notinstock", "notavailable", "nostock"})) return Availability::kOutOfStock;
+  return read_stock_clauses(wording, now);
 }
 
 }  // namespace
 
 std::optional<bool> read_yes_or_no(std::string_view text) {
-  if (text.empty()) return std::nullopt;
+  if (text.empty() || text.size() > kNameBytesMax) return std::nullopt;
   const std::string word = fold(trim(text));
-  if (is_one_of(word, {"true", "1", "yes", "y", "t", "ja", "j", "oui", "si", "wahr", "vrai", "是"})) return true;
-  if (is_one_of(word, {"false", "0", "no", "n", "f", "nein", "nee", "non", "falsch", "faux", "否"})) return false;
+  if (value_words(ValueWord::kYes).hold(word)) return true;
+  if (value_words(ValueWord::kNo).hold(word)) return false;
   return std::nullopt;
 }
 
-Availability read_availability(std::string_view text) {
-  static const Phrases preorder(
-      "preorder, presale, coming soon, not yet, vorbestell, precommande, preventa, 预售, 预订");
-  static const Phrases backorder(
-      "backorder, made to order, available for order, on order, back in stock, available soon, available from,"
-      "nachbestell, im zulauf, lieferbar ab, bald, sur commande, reapprovision, bientot, bajo pedido, proximamente");
-  static const Phrases sold_out(
-      "out of stock, sold out, not in stock, no stock, not available, unavailable, no longer, discontinued,"
-      "in store only, reserved, ausverkauft, vergriffen, nicht, rupture, epuise, indisponible, non disponib,"
-      "pas disponible, plus disponible, pas en stock, hors stock, agotado, sin stock, sin existencias, no disponible,"
-      "esaurito, esgotado, indisponivel, uitverkocht, niet, niedostepny, brak, vyprodano, neni, нет в наличии,"
-      "缺货, 无货, 售罄, 售完, 在庫切れ, 在庫なし");
-  static const Phrases in_stock(
-      "in stock, available, limited availability, online only, low stock, limited stock, auf lager, lagernd, lieferbar,"
-      "verfügbar, vorrätig, sofort, en stock, disponib, em estoque, op voorraad, dostepny, skladem, в наличии,"
-      "有货, 现货, 在庫あり");
+Availability read_availability(std::string_view text, std::optional<UtcTime> now) {
   if (text.empty()) return Availability::kUnknown;
-  if (const auto exact = kAvailabilityNames.find(text)) return *exact;
+  if (const auto exact = kAvailabilityNames.find(replace_all(to_lower(clip(text, 16)), " ", "_"))) return *exact;
   if (const auto yes = read_yes_or_no(text)) return *yes ? Availability::kInStock : Availability::kOutOfStock;
-  if (const auto count = parse_integer(trim(text))) {
-    return *count > 0 ? Availability::kInStock : Availability::kOutOfStock;
-  }
-  const std::string key = key_without_schema(text);
-  // "Not available" holds "available", so the bad news is looked for first.
-  if (preorder.found_in(key)) return Availability::kPreorder;
-  if (backorder.found_in(key)) return Availability::kBackorder;
-  if (sold_out.found_in(key) || is_one_of(key, {"oos", "out", "gone", "none"})) return Availability::kOutOfStock;
-  if (!in_stock.found_in(key)) return Availability::kUnknown;
-  return key.starts_with('0') ? Availability::kOutOfStock : Availability::kInStock;
+  if (const auto count = Decimal::parse(trim(text)))
+    return count->is_positive() ? Availability::kInStock : Availability::kOutOfStock;
+  return read_availability_words(text, now);
 }
 
 std::optional<Condition> read_condition(std::string_view text) {
-  static const Phrases refurbished(
-      "refurb, renewed, remanufactured, recertified, reconditi, überholt, wiederaufbereitet, reacondicionado,"
-      "ricondizionato, 翻新");
-  static const Phrases used(
-      "used, pre-owned, second hand, like new, open box, damaged, for parts, gebraucht, wie neu, neuwertig, b-ware,"
-      "occasion, comme neuf, usado, segunda mano, como nuevo, usato, gebruikt, bazar, 二手, 中古");
-  static const Phrases brand_new(
-      "new, new condition, brand new, new with tags, new with box, new in box, factory new, unused, neu, neuware,"
-      "fabrikneu, neuf, neuve, nouveau, nuevo, nueva, nuovo, novo, nieuw, nowy, novy, ny, новый, 全新, 新品");
-  const std::string key = key_without_schema(text);
-  if (key.empty()) return std::nullopt;
-  if (brand_new.hold(key)) return Condition::kNew;
-  if (refurbished.found_in(key)) return Condition::kRefurbished;
-  return used.found_in(key) ? Condition::kUsed : Condition::kUnknown;
+  const std::string words = spaced_words(plain_wording(text));
+  if (words.size() == 1) return std::nullopt;
+  if (value_words(ValueWord::kNew).hold(replace_all(words, " ", ""))) return Condition::kNew;
+  if (says(ValueWord::kRefurbished, words)) return Condition::kRefurbished;
+  return says(ValueWord::kUsed, words) ? Condition::kUsed : Condition::kUnknown;
+}
+
+bool means_collection_only(std::string_view text) {
+  const std::string words = spaced_words(clip(text, kNameBytesMax));
+  const Phrases& collection = value_words(ValueWord::kCollection);
+  if (collection.found_in(words)) {
+    if (value_words(ValueWord::kOnly).found_in(words) || value_words(ValueWord::kNoDelivery).found_in(words))
+      return true;
+    return collection.hold(name_key(words));
+  }
+  return value_words(ValueWord::kNoDelivery).hold(replace_all(words, " ", ""));
+}
+
+void read_remarks_in_title(Offer& offer) {
+  const bool is_open = offer.availability == Availability::kUnknown || offer.availability == Availability::kInStock;
+  const std::string words = spaced_words(offer.title);
+  // A game "with pre-order bonus" may have been out for years.
+  if (is_open && value_words(ValueWord::kPreorderInTitle).found_in(words) && !contains(words, " bonus "))
+    offer.availability = Availability::kPreorder;
+  // Other words count only as a remark of their own, since "Sold Out" may be the name of a record.
+  if (offer.title.find_first_of("([*-|") == std::string::npos) return;
+  const std::string title = replace_all(offer.title, " - ", "|");
+  const auto parts = split_any(title, "()[]*|");
+  for (const std::string_view part : parts) {
+    const std::string key = name_key(part);
+    const std::string part_words = spaced_words(part);
+    if (parts.size() == 1 || key.size() < 6) continue;
+    if (is_open && value_words(ValueWord::kSoldOut).hold(key)) offer.availability = Availability::kOutOfStock;
+    if (is_open && value_words(ValueWord::kPreorder).hold(key)) offer.availability = Availability::kPreorder;
+    const bool is_remark =
+        std::ranges::count(part_words, ' ') <= 5 && value_words(ValueWord::kOnly).found_in(part_words);
+    if (is_remark && means_collection_only(part)) offer.collection_only = true;
+  }
 }
 
 }  // namespace pb

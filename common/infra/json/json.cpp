@@ -4,6 +4,7 @@
 
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
+#include "common/infra/json/faults.h"
 
 namespace pb::json {
 namespace {
@@ -18,12 +19,12 @@ struct Refusal : std::runtime_error {
 };
 
 template <typename Parse>
-Result<void> guarded(const Parse& parse) {
+Result<void> guarded(std::string_view text, const Parse& parse) {
   try {
     parse();
     return {};
   } catch (const simdjson::simdjson_error& error) {
-    return Error{cat("not valid JSON: ", error.what())};
+    return Error{describe_syntax_error(text).value_or(cat("not valid JSON: ", error.what()))};
   } catch (const Refusal& refusal) {
     return Error{refusal.what()};
   }
@@ -49,9 +50,8 @@ std::string pointer_to_only_list(ondemand::document& document) {
 }
 
 void expect_end(ondemand::document& document) {
-  if (document.current_location().error() != simdjson::OUT_OF_BOUNDS) {
-    throw Refusal("not valid JSON: text follows the end");
-  }
+  if (document.current_location().error() != simdjson::OUT_OF_BOUNDS)
+    throw simdjson::simdjson_error(simdjson::TRAILING_CONTENT);
 }
 
 }  // namespace
@@ -154,6 +154,8 @@ std::size_t Value::size() const {
 }
 
 Result<Document> parse(std::string_view text) {
+  const std::optional<std::string> mended = mend_escapes(text);
+  if (mended) text = *mended;
   struct Workspace {
     ondemand::parser parser;
     std::string padded;
@@ -164,9 +166,9 @@ Result<Document> parse(std::string_view text) {
   workspace.padded.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
 
   Document document;
-  const auto parsed = guarded([&] {
+  const auto parsed = guarded(text, [&] {
     ondemand::document source = workspace.parser.iterate(workspace.padded.data(), text.size(), workspace.padded.size());
-    if (source.is_scalar()) throw Refusal("not a JSON object or array");
+    if (source.is_scalar()) throw Refusal(describe_syntax_error(text).value_or("not a JSON object or array"));
     Builder builder(document, text.size());
     builder.expect_nodes(text.size() / 16 + 4);
     builder.add(source.get_value(), {}, 1);
@@ -178,9 +180,10 @@ Result<Document> parse(std::string_view text) {
 
 Result<void> for_each_element(std::string text, std::optional<std::string_view> pointer,
                               const std::function<void(Value)>& visit) {
+  if (auto mended = mend_escapes(text)) text = std::move(*mended);
   const std::size_t size = text.size();
   text.append(simdjson::SIMDJSON_PADDING, ' ');
-  return guarded([&] {
+  return guarded(std::string_view(text).substr(0, size), [&] {
     ondemand::parser parser;
     ondemand::document source = parser.iterate(text.data(), size, text.size());
     // Skips through once, to refuse a cut-off file even where the cut lies behind the list.

@@ -1,13 +1,14 @@
+#include "common/infra/tables/csv.h"
+
 #include <csv.h>
 
 #include <algorithm>
 #include <deque>
 #include <map>
 
-#include "services/worker/feed/formats.h"
-#include "services/worker/reading/table_reader.h"
+#include "common/infra/base/limits.h"
 
-namespace pb::worker {
+namespace pb::tables {
 namespace {
 
 constexpr std::size_t kDialectSampleBytes = 128 * kKiB;
@@ -88,9 +89,11 @@ class Rows {
     return true;
   }
 
-  // The last row given has no line ending.
-  bool is_unfinished() const { return is_unfinished_; }
-  bool has_open_quotation() const { return is_open_; }
+  // Of the last row given.
+  RowEnd end() const {
+    if (!is_unfinished_) return RowEnd::kLineEnding;
+    return is_open_ ? RowEnd::kEndOfFileInQuotation : RowEnd::kEndOfFile;
+  }
 
  private:
   static bool is_ended(std::string_view line) { return line.ends_with('\n') || line.ends_with('\r'); }
@@ -112,18 +115,18 @@ class Rows {
   bool is_open_ = false;
 };
 
-// Best is the separator that reveals a header, and then the one that gives most rows the same width.
-std::pair<bool, std::size_t> merit(char separator, std::string_view sample, const config::Retailer& retailer) {
+// Whether the separator reveals a header, and how many rows it gives the same width.
+std::pair<bool, std::size_t> merit(char separator, std::string_view sample,
+                                   const std::function<bool(const Row&)>& is_header) {
   if (!has(sample, separator)) return {};
   Stream text(read_from(sample));
   Rows rows(text, separator);
   std::map<std::size_t, std::size_t> widths;
   std::pair<bool, std::size_t> merit;
   Row row;
-  for (std::size_t seen = 0; seen <= TableReader::kRowsAboveHeaderMax && rows.next(row);
-       seen += row.is_blank() ? 0U : 1U) {
+  for (std::size_t seen = 0; seen <= kRowsAboveHeaderMax && rows.next(row); seen += row.is_blank() ? 0U : 1U) {
     if (row.cells.size() < 2) continue;
-    merit.first = merit.first || TableReader::is_header(row, retailer);
+    merit.first = merit.first || is_header(row);
     merit.second = std::max(merit.second, ++widths[row.cells.size()]);
   }
   return merit;
@@ -131,23 +134,14 @@ std::pair<bool, std::size_t> merit(char separator, std::string_view sample, cons
 
 }  // namespace
 
-void read_csv(Stream& text, OfferReader& offers) {
-  const std::string sample(text.peek(kDialectSampleBytes));
-  const char separator =
-      std::ranges::max({'\t', ';', ',', '|'}, {}, [&](char each) { return merit(each, sample, offers.retailer()); });
-  offers.notes().format = separator == '\t' ? "TSV" : "CSV";
-  TableReader table(offers, "line");
-  Rows rows(text, separator);
-  for (Row row; rows.next(row);) {
-    if (table.has_header() && rows.is_unfinished() && !row.is_blank() &&
-        (rows.has_open_quotation() || table.is_cut_short(row.cells.size()))) {
-      offers.notes().rejected.add(cat("line ", row.number), "the file ends in the middle of this row");
-      offers.notes().cut_off = true;
-    } else {
-      table.add(row);
-    }
-  }
-  table.finish();
+char find_separator(Stream& text, const std::function<bool(const Row&)>& is_header) {
+  const std::string_view sample = text.peek(kDialectSampleBytes);
+  return std::ranges::max({'\t', ';', ',', '|'}, {}, [&](char each) { return merit(each, sample, is_header); });
 }
 
-}  // namespace pb::worker
+void for_each_csv_row(Stream& text, char separator, const std::function<void(const Row&, RowEnd)>& visit) {
+  Rows rows(text, separator);
+  for (Row row; rows.next(row);) visit(row, rows.end());
+}
+
+}  // namespace pb::tables

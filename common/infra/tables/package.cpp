@@ -1,17 +1,18 @@
-#include "services/worker/feed/package.h"
+#include "common/infra/tables/package.h"
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <memory>
 
+#include "common/infra/base/handle.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
-#include "services/worker/reading/source_error.h"
 
-namespace pb::worker {
+namespace pb::tables {
 namespace {
 
 constexpr std::size_t kMembersMax = 10'000;
@@ -22,7 +23,7 @@ using Archive = std::shared_ptr<archive>;
 
 [[noreturn]] void fail(const Archive& source) {
   const char* message = archive_error_string(source.get());
-  throw SourceError(
+  throw ReadError(
       cat("it cannot be read, or is damaged or cut off: ", message == nullptr ? "no reason given" : tidy(message)));
 }
 
@@ -50,41 +51,73 @@ std::string name_of(archive_entry* entry, std::size_t number) {
   return name == nullptr ? cat("file ", number) : name;
 }
 
+std::string member_key(std::string_view name) { return to_lower(replace_all(name, "\\", "/")); }
+
 }  // namespace
 
 Package::Package(std::string path) : path_(std::move(path)) {
   std::error_code error;
   size_ = std::filesystem::file_size(path_, error);
-  if (error) throw SourceError("it cannot be read: " + error.message());
-  if (size_ == 0) throw SourceError("it is empty");
-  if (size_ > kFeedBytesMax) throw SourceError(cat("it is larger than the limit of ", kFeedBytesMax / kMiB, " MiB"));
+  if (error) throw ReadError("it cannot be read: " + error.message());
+  if (size_ == 0) throw ReadError("it is empty");
+  if (size_ > kFeedBytesMax) throw ReadError(cat("it is larger than the limit of ", kFeedBytesMax / kMiB, " MiB"));
+  check_gzip();
   const Archive source = open_archive(path_);
   for (std::size_t number = 1; archive_entry* entry = next_member(source); ++number) {
     if (archive_format(source.get()) == ARCHIVE_FORMAT_RAW) break;
-    if (number > kMembersMax) throw SourceError(cat("it holds more than the limit of ", kMembersMax, " files"));
+    if (number > kMembersMax) throw ReadError(cat("it holds more than the limit of ", kMembersMax, " files"));
     if (archive_entry_filetype(entry) == AE_IFREG) members_.push_back(name_of(entry, number));
   }
 }
 
-xml::Read Package::open(const std::string& member) const {
+void Package::count_unpacked(std::uintmax_t bytes) const {
+  if (bytes <= std::clamp<std::uintmax_t>(size_ * kPackingRatioMax, kAnyRatioBytes, kUnpackedBytesMax)) return;
+  throw ReadError(cat("it unpacks to more than the limit of ", kPackingRatioMax, " times its size, or ",
+                      kUnpackedBytesMax / kMiB, " MiB"));
+}
+
+// libarchive ignores gzip's checksum, so zlib reads the file through first.
+void Package::check_gzip() const {
+  const Handle<gzFile_s, gzclose> file(gzopen(path_.c_str(), "rbe"));
+  if (!file || gzdirect(file.get()) != 0) return;
+  std::string block(64 * kKiB, '\0');
+  std::uintmax_t total = 0;
+  while (const std::size_t count = gzfread(block.data(), 1, block.size(), file.get())) count_unpacked(total += count);
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status == Z_BUF_ERROR) throw ReadError("it is a gzip file that is cut off");
+  if (status != Z_OK) throw ReadError("it is a damaged gzip file, whose content does not fit its checksum");
+}
+
+bool Package::holds(std::string_view member) const {
+  return std::ranges::find(members_, member_key(member), member_key) != members_.end();
+}
+
+Read Package::open(std::string_view member) const {
   const Archive source = open_archive(path_);
+  const std::string key = member_key(member);
   archive_entry* entry = next_member(source);
-  for (std::size_t number = 1; entry != nullptr && !member.empty() && name_of(entry, number) != member; ++number) {
+  for (std::size_t number = 1; entry != nullptr && !key.empty() && member_key(name_of(entry, number)) != key; ++number)
     entry = next_member(source);
-  }
-  if (entry == nullptr) throw SourceError(member.empty() ? "it is empty" : cat("it lacks its part ", quote(member)));
-  const std::uintmax_t bytes_max =
-      std::clamp<std::uintmax_t>(size_ * kPackingRatioMax, kAnyRatioBytes, kUnpackedBytesMax);
-  return [source, bytes_max, total = std::uintmax_t{0}](std::span<char> out) mutable {
+  if (entry == nullptr) throw ReadError(member.empty() ? "it is empty" : cat("it lacks its part ", quote(member)));
+  return [this, source, total = std::uintmax_t{0}](std::span<char> out) mutable {
     const la_ssize_t count = archive_read_data(source.get(), out.data(), out.size());
     if (count < 0) fail(source);
-    total += static_cast<std::uintmax_t>(count);
-    if (total > bytes_max) {
-      throw SourceError(cat("it unpacks to more than the limit of ", kPackingRatioMax, " times its size, or ",
-                            kUnpackedBytesMax / kMiB, " MiB"));
-    }
+    count_unpacked(total += static_cast<std::uintmax_t>(count));
     return static_cast<std::size_t>(count);
   };
 }
 
-}  // namespace pb::worker
+Read Package::open_content() const {
+  if (members_.empty()) return open("");
+  std::vector<std::string> files = members_;
+  std::erase_if(files, [](const std::string& path) {
+    const std::string name = to_lower(path.substr(path.rfind('/') + 1));
+    return name.starts_with('.') || name.starts_with("readme") || name.starts_with("licen") || name == "thumbs.db";
+  });
+  if (files.size() == 1) return open(files.front());
+  files.resize(std::min<std::size_t>(files.size(), 10));
+  throw ReadError(cat("a zip must hold one list, and this one holds ", files.empty() ? "none" : join(files, ", ")));
+}
+
+}  // namespace pb::tables

@@ -1,28 +1,15 @@
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <map>
 
-#include "common/infra/base/unicode.h"
-#include "services/worker/feed/formats.h"
-#include "services/worker/reading/source_error.h"
-#include "services/worker/reading/table_reader.h"
+#include "common/infra/base/limits.h"
+#include "common/infra/base/time.h"
+#include "common/infra/tables/number_format.h"
+#include "common/infra/tables/workbook_formats.h"
 
-namespace pb::worker {
+namespace pb::tables {
 namespace {
-
-constexpr std::size_t kColumnsMax = 16'384;
-
-struct Sheet {
-  std::string name;
-  std::string part;
-  bool hidden = false;
-};
-
-void for_each_named(const Package& workbook, const std::string& part, std::string_view name,
-                    const std::function<void(xml::Node)>& visit) {
-  const auto wanted = [&](std::span<const std::string> names) { return names.back() == name; };
-  or_throw(xml::for_each_element(workbook.open(part), "", wanted, visit));
-}
 
 // Formatted text comes in runs. The phonetic guide beside them is not part of it.
 std::string rich_text(xml::Node holder) {
@@ -43,101 +30,111 @@ std::size_t column_of(std::string_view reference) {
   return number - 1;
 }
 
-class Workbook {
+std::size_t index_in(std::string_view digits) {
+  return static_cast<std::size_t>(parse_integer(trim(digits)).value_or(-1));
+}
+
+class Xlsx final : public Workbook {
  public:
-  explicit Workbook(const Package& package) : package_(package) {
+  explicit Xlsx(const Package& package) : package_(package) {
     std::map<std::string, std::string, std::less<>> parts;
-    std::string strings_part;
     for_each_named(package_, "xl/_rels/workbook.xml.rels", "Relationship", [&](xml::Node link) {
-      const std::string part =
-          (std::filesystem::path("/xl") / link.attribute("Target")).lexically_normal().string().substr(1);
+      const std::string target = replace_all(link.attribute("Target"), "\\", "/");
+      const std::string part = (std::filesystem::path("/xl") / target).lexically_normal().string().substr(1);
       parts.emplace(link.attribute("Id"), part);
-      if (link.attribute("Type").ends_with("/sharedStrings")) strings_part = part;
+      if (link.attribute("Type").ends_with("/sharedStrings")) strings_part_ = part;
+      if (link.attribute("Type").ends_with("/styles")) styles_part_ = part;
     });
-    for_each_named(package_, "xl/workbook.xml", "sheet", [&](xml::Node sheet) {
-      const auto part = parts.find(sheet.attribute("id"));
-      if (part == parts.end()) return;
-      sheets_.push_back(
-          {std::string(sheet.attribute("name")), part->second, contains(sheet.attribute("state"), "idden")});
+    for_each_named(package_, "xl/workbook.xml", "workbook", [&](xml::Node book) {
+      counts_from_1904_ = is_one_of(book["workbookPr"].attribute("date1904"), {"1", "true"});
+      for (const xml::Node sheet : book["sheets"].elements()) {
+        const auto part = parts.find(sheet.attribute("id"));
+        if (part == parts.end()) continue;
+        sheets_.push_back({std::string(sheet.attribute("name")), contains(sheet.attribute("state"), "idden")});
+        sheet_parts_.push_back(part->second);
+      }
     });
-    if (has(package_.members(), strings_part)) {
-      for_each_named(package_, strings_part, "si", [&](xml::Node text) { strings_.push_back(rich_text(text)); });
-    }
+    if (package_.holds(strings_part_))
+      for_each_named(package_, strings_part_, "si", [&](xml::Node text) { strings_.push_back(rich_text(text)); });
+    if (package_.holds(styles_part_)) read_styles();
   }
 
-  const std::vector<Sheet>& sheets() const { return sheets_; }
+  std::string_view format() const override { return "xlsx"; }
+  const std::vector<Sheet>& sheets() const override { return sheets_; }
 
-  void read(const Sheet& sheet, TableReader& table) const {
+  void for_each_row(std::size_t sheet, const std::function<void(Row&)>& visit) const override {
     Row row;
-    for_each_named(package_, sheet.part, "row", [&](xml::Node source) {
+    for_each_named(package_, sheet_parts_.at(sheet), "row", [&](xml::Node source) {
       row.number = static_cast<std::size_t>(parse_integer(source.attribute("r")).value_or(row.number + 1));
       row.cells.clear();
       std::size_t column = SIZE_MAX;
       for (const xml::Node cell : source.elements()) {
         column = cell.has_attribute("r") ? column_of(cell.attribute("r")) : column + 1;
-        // A sheet's cells keep their columns, so a note beside the table harms nothing.
-        if (column >= (table.has_header() ? table.width() : kColumnsMax)) continue;
+        if (column >= kColumnsMax || !cell.first_child()) continue;
         if (column >= row.cells.size()) row.cells.resize(column + 1);
         row.cells[column] = value_of(cell);
       }
-      table.add(row);
+      visit(row);
     });
   }
 
  private:
+  void read_styles() {
+    std::map<std::string, NumberFormat, std::less<>> custom;
+    for_each_named(package_, styles_part_, "numFmts", [&](xml::Node list) {
+      for (const xml::Node format : list.elements())
+        custom.emplace(format.attribute("numFmtId"), NumberFormat::of_code(format.attribute("formatCode")));
+    });
+    for_each_named(package_, styles_part_, "cellXfs", [&](xml::Node list) {
+      for (const xml::Node style : list.elements()) {
+        const std::string_view id = style.attribute("numFmtId");
+        const auto found = custom.find(id);
+        styles_.push_back(found == custom.end() ? NumberFormat::built_in(parse_integer(id).value_or(0))
+                                                : found->second);
+      }
+    });
+  }
+
   Cell value_of(xml::Node cell) const {
     const std::string_view type = cell.attribute("t");
     if (type == "inlineStr") return {rich_text(cell["is"])};
     std::string text = cell["v"].text();
     if (type == "s") {
-      const auto index = static_cast<std::size_t>(parse_integer(trim(text)).value_or(-1));
+      const std::size_t index = index_in(text);
       return {index < strings_.size() ? std::string(clip(strings_[index], 2 * kUrlBytesMax)) : ""};
     }
     if (type == "b") return {text == "1" ? "true" : "false"};
-    // A barcode may be stored as 4.006381333931E12, with all its digits.
-    const auto number = type.empty() || type == "n" ? Decimal::parse(trim(text)) : std::nullopt;
-    return number ? Cell{number->rounded(9).to_string(), true} : Cell{std::move(text)};
+    if (!type.empty() && type != "n") return {std::move(text)};
+    Cell number = number_cell(text);
+    const std::size_t style = index_in(cell.attribute("s"));
+    if (!number.numeric || style >= styles_.size()) return number;
+    if (styles_[style].kind == NumberFormat::Kind::kPercentage) return percentage_cell(text);
+    if (styles_[style].kind == NumberFormat::Kind::kDate) return date_cell(std::stod(number.text));
+    number.unit = styles_[style].unit;
+    return number;
+  }
+
+  // A date is stored as the days since the end of 1899, or since 1904.
+  Cell date_cell(double days) const {
+    constexpr double kDaysToYear10000 = 2'958'466;
+    if (days < 0 || days >= kDaysToYear10000) return {"#NUM!"};
+    const double days_since_1970 = days - (counts_from_1904_ ? 24'107 : 25'569);
+    const std::string time = format_utc(UtcTime(Seconds(std::llround(days_since_1970 * 86'400))));
+    return {time.substr(0, time.ends_with("T00:00:00Z") ? time.find('T') : time.size())};
   }
 
   const Package& package_;
+  std::string strings_part_;
+  std::string styles_part_;
   std::vector<Sheet> sheets_;
+  std::vector<std::string> sheet_parts_;
   std::vector<std::string> strings_;
+  std::vector<NumberFormat> styles_;
+  bool counts_from_1904_ = false;
 };
-
-std::vector<Sheet> choose_sheets(std::vector<Sheet> sheets, const std::string& wanted) {
-  if (wanted.empty()) {
-    std::erase_if(sheets, [](const Sheet& sheet) { return sheet.hidden; });
-    return sheets;
-  }
-  std::vector<std::string> names;
-  for (const Sheet& sheet : sheets) {
-    if (fold(trim(sheet.name)) == fold(trim(wanted))) return {sheet};
-    names.push_back(quote(sheet.name));
-  }
-  const auto index = static_cast<std::size_t>(parse_integer(wanted).value_or(0) - 1);
-  if (index < sheets.size()) return {sheets[index]};
-  throw SourceError(cat("it has no `sheet` ", quote(wanted), ". The sheets are ", join(names, ", ")));
-}
 
 }  // namespace
 
-void read_xlsx(const Package& workbook, const std::string& sheet, OfferReader& offers) {
-  const Workbook book(workbook);
-  std::vector<std::string> complaints;
-  for (const Sheet& each : choose_sheets(book.sheets(), sheet)) {
-    offers.notes().format = "xlsx, sheet " + quote(each.name);
-    TableReader table(offers, "row");
-    try {
-      book.read(each, table);
-      table.finish();
-      return;
-    } catch (const SourceError& error) {
-      // A cover sheet may come first, but a doubt about the price must be settled by the user.
-      if (table.has_header() || contains(error.what(), "could be the price")) throw;
-      complaints.push_back(cat("sheet ", quote(each.name), ": ", error.what()));
-    }
-  }
-  throw SourceError(complaints.empty() ? "it has no visible sheet" : join(complaints, "; "));
-}
+std::unique_ptr<Workbook> open_xlsx(const Package& package) { return std::make_unique<Xlsx>(package); }
 
-}  // namespace pb::worker
+}  // namespace pb::tables

@@ -7,6 +7,7 @@
 #include "common/infra/base/handle.h"
 #include "common/infra/base/text.h"
 #include "common/infra/xml/html_source.h"
+#include "common/infra/xml/mend.h"
 #include "common/infra/xml/xml.h"
 
 namespace pb::xml {
@@ -15,7 +16,6 @@ namespace {
 constexpr int kXmlOptions = XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_COMPACT;
 // Without RECOVER, closing tags vanish from scripts.
 constexpr int kHtmlOptions = HTML_PARSE_NONET | HTML_PARSE_RECOVER | HTML_PARSE_IGNORE_ENC | HTML_PARSE_COMPACT;
-constexpr int kEntityBytesMax = 64;
 
 // Keeps libxml2's first serious complaint on this thread, which it would otherwise print.
 class Complaints {
@@ -39,10 +39,7 @@ class Complaints {
     const std::string message = tidy(error.message == nullptr ? "" : error.message);
     too_deep_ = too_deep_ || message.starts_with("Excessive depth");
     if (error.level != XML_ERR_FATAL || !first_.empty()) return;
-    const bool is_encoding = contains(message, "UTF-8") || error.domain == XML_FROM_I18N;
-    first_ = is_encoding ? cat("line ", error.line,
-                               " is not valid in the file's encoding; set `encoding`, for example to \"windows-1252\"")
-                         : cat("it is not well-formed XML, or is cut off, at line ", error.line, ": ", message);
+    first_ = cat("it is not well-formed XML, or is cut off, at line ", error.line, ": ", message);
   }
 
   std::string first_;
@@ -51,7 +48,7 @@ class Complaints {
 
 // No exception may pass through libxml2, so one from `read` waits here.
 struct Input {
-  const Read& read;
+  Read read;
   std::exception_ptr thrown;
 
   static int fill(void* self, char* buffer, int size) {
@@ -63,24 +60,15 @@ struct Input {
       return -1;
     }
   }
-  void rethrow() const {
-    if (thrown) std::rethrow_exception(thrown);
-  }
-};
-
-// Short entities such as &nbsp; are harmless. Others can name files, or grow without bound.
-Result<void> check_entities(const xmlDoc* document) {
-  if (document->intSubset == nullptr) return {};
-  for (const xmlNode* node = document->intSubset->children; node != nullptr; node = node->next) {
-    if (node->type != XML_ENTITY_DECL) continue;
-    const auto* entity = reinterpret_cast<const xmlEntity*>(node);
-    if (entity->etype != XML_INTERNAL_GENERAL_ENTITY || entity->length > kEntityBytesMax ||
-        xmlStrchr(entity->content, '&') != nullptr) {
-      return Error{"it declares an external, nested or long entity, which is not loaded"};
+  Result<void> outcome() const {
+    try {
+      if (thrown) std::rethrow_exception(thrown);
+      return {};
+    } catch (const ReadError& error) {
+      return Error{error.what()};
     }
   }
-  return {};
-}
+};
 
 void drop_namespaces(Node root) {
   root.walk([](Node node) {
@@ -98,30 +86,20 @@ void drop_namespaces(Node root) {
   });
 }
 
-const char* name_or_null(const std::string& encoding) { return encoding.empty() ? nullptr : encoding.c_str(); }
-int options_for(const std::string& encoding) { return kXmlOptions | (encoding.empty() ? 0 : XML_PARSE_IGNORE_ENC); }
-
 }  // namespace
 
 Result<Document> parse(const Read& read, const std::string& encoding) {
   const Complaints complaints;
-  Input input{read};
-  xmlDoc* parsed = xmlReadIO(Input::fill, nullptr, &input, nullptr, name_or_null(encoding), options_for(encoding));
+  Input input{mend(read, encoding)};
+  xmlDoc* parsed = xmlReadIO(Input::fill, nullptr, &input, nullptr, "UTF-8", kXmlOptions);
   Document document(parsed);
-  input.rethrow();
+  if (const auto given = input.outcome(); !given) return given.error();
   if (parsed == nullptr) return complaints.error();
-  if (const auto checked = check_entities(parsed); !checked) return checked.error();
   drop_namespaces(document.root());
   return document;
 }
 
-Result<Document> parse(std::string_view text) {
-  return parse([&](std::span<char> buffer) {
-    const std::size_t count = text.copy(buffer.data(), buffer.size());
-    text.remove_prefix(count);
-    return count;
-  });
-}
+Result<Document> parse(std::string_view text) { return parse(read_from(text)); }
 
 Result<Document> parse_html(std::string_view text) {
   const Complaints complaints;
@@ -144,9 +122,9 @@ Result<void> for_each_element(const Read& read, const std::string& encoding,
                               const std::function<bool(std::span<const std::string>)>& wanted,
                               const std::function<void(Node)>& visit) {
   const Complaints complaints;
-  Input input{read};
+  Input input{mend(read, encoding)};
   const Handle<xmlTextReader, xmlFreeTextReader> reader(
-      xmlReaderForIO(Input::fill, nullptr, &input, nullptr, name_or_null(encoding), options_for(encoding)));
+      xmlReaderForIO(Input::fill, nullptr, &input, nullptr, "UTF-8", kXmlOptions));
   std::vector<std::string> names;
   int status = xmlTextReaderRead(reader.get());
   while (status == 1) {
@@ -155,7 +133,6 @@ Result<void> for_each_element(const Read& read, const std::string& encoding,
       continue;
     }
     const xmlNode* current = xmlTextReaderCurrentNode(reader.get());
-    if (auto checked = names.empty() ? check_entities(current->doc) : Result<void>(); !checked) return checked;
     names.resize(static_cast<std::size_t>(xmlTextReaderDepth(reader.get())));
     if (names.size() >= 256) return Error{"it is nested deeper than 256 levels"};
     names.emplace_back(reinterpret_cast<const char*>(current->name));
@@ -168,7 +145,7 @@ Result<void> for_each_element(const Read& read, const std::string& encoding,
     if (element) visit(element);
     status = element ? xmlTextReaderNext(reader.get()) : -1;
   }
-  input.rethrow();
+  if (const auto given = input.outcome(); !given) return given.error();
   return status == 0 ? Result<void>() : complaints.error();
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/infra/base/result.h"
+#include "common/infra/base/stream.h"
 
 // XML and HTML trees. Namespaces are dropped, and nothing outside the document is ever loaded.
 namespace pb::xml {
@@ -57,10 +58,7 @@ class Document {
   std::shared_ptr<void> document_;
 };
 
-// Fills the buffer and returns how much it wrote; 0 at the end.
-using Read = std::function<std::size_t(std::span<char>)>;
-
-// An empty `encoding` means the one that the document declares.
+// An empty `encoding` means the one that the document declares. What mend() mends is no error.
 Result<Document> parse(const Read& read, const std::string& encoding = {});
 Result<Document> parse(std::string_view text);
 // Takes UTF-8, and mends broken markup.

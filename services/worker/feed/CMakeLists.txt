@@ -1,1 +1,1 @@
-pb_library(pb_feed USES pb_reading WRAPS LibArchive::LibArchive ICU::uc ${CSV_LIBRARY})
+pb_library(pb_feed USES pb_reading pb_tables)

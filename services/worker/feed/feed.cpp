@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/infra/base/encoding.h"
+#include "common/infra/json/faults.h"
 #include "services/worker/feed/formats.h"
 #include "services/worker/reading/source_error.h"
 
@@ -10,44 +12,40 @@ namespace {
 
 constexpr std::size_t kSampleBytes = 4 * kKiB;
 
-std::string only_feed_in(std::vector<std::string> members) {
-  if (has(members, "content.xml") && has(members, "mimetype"))
-    throw SourceError("it is an OpenDocument file; save it as xlsx or CSV");
-  std::erase_if(members, [](const std::string& path) {
-    const std::string name = to_lower(path.substr(path.rfind('/') + 1));
-    return name.starts_with('.') || name.starts_with("readme") || name.starts_with("licen") || name == "thumbs.db";
-  });
-  if (members.size() == 1) return members.front();
-  members.resize(std::min<std::size_t>(members.size(), 10));
-  throw SourceError(
-      cat("a zip must hold one feed, and this one holds ", members.empty() ? "none" : join(members, ", ")));
-}
-
-// The first characters that tell a format, in any encoding.
-std::string opening_of(std::string_view bytes) {
-  std::string opening = to_lower(bytes);
-  std::erase_if(opening, [](char c) { return c <= ' ' || !is_ascii(c); });
+// The first characters, in lower case and without spaces.
+std::string opening_of(std::string_view text) {
+  std::string opening = to_lower(text.substr(0, kKiB));
+  std::erase_if(opening, is_space);
   return opening;
 }
 
+bool opens_json(std::string_view text) {
+  return is_one_of(opening_of(text).substr(0, 2), {"{\"", "{}", "{/", "{'", "[{", "[]", "[[", "[/"});
+}
+
+// JSON that was copied out of a chat or a manual would otherwise be taken for a table without a header.
+void refuse_wrapped_json(std::string_view text) {
+  const auto preamble = json::describe_preamble(text);
+  if (!preamble) return;
+  for (std::size_t at = text.find_first_of("\r\n"); at != std::string::npos; at = text.find_first_of("\r\n", at + 1)) {
+    if (opens_json(text.substr(at))) throw SourceError(*preamble);
+  }
+}
+
 void read_content(Stream& bytes, OfferReader& offers) {
-  const std::string_view sample = bytes.peek(kSampleBytes);
-  if (sample.starts_with("\xD0\xCF\x11\xE0"))
-    throw SourceError("it is an old or encrypted Excel file; save it as xlsx or CSV");
-  if (sample.starts_with("%PDF")) throw SourceError("it is a PDF, which cannot be read");
-  if (sample.starts_with("PK\x03\x04"))
+  const std::string& encoding = offers.retailer().encoding;
+  const std::string_view start = bytes.peek(kSampleBytes);
+  if (start.starts_with("%PDF")) throw SourceError("it is a PDF, which cannot be read");
+  if (start.starts_with("PK\x03\x04"))
     throw SourceError("it is a zip or workbook that is packed again; unpack it once");
-  const std::string opening = opening_of(sample);
+  const std::string sample = or_throw(decode_text(start, encoding, Invalid::kReplace));
+  const std::string opening = opening_of(trim(sample));
   if (opening.starts_with("<!doctypehtml") || opening.starts_with("<html"))
     throw SourceError("it is a web page, not a feed");
-  if (opening.starts_with('<')) {
-    // Nothing may stand before an XML declaration, yet exports often start with an empty line.
-    bytes.skip(sample.find_first_not_of(" \t\r\n"));
-    read_xml(bytes, offers);
-    return;
-  }
-  Stream text = decode_stream(bytes.reader(), offers.retailer().encoding);
-  if (is_one_of(opening.substr(0, 2), {"{\"", "{}", "[{", "[]", "[["})) {
+  if (opening.starts_with('<')) return read_xml(bytes, offers);
+  refuse_wrapped_json(sample);
+  Stream text = decode_stream(bytes.reader(), encoding);
+  if (opens_json(trim(sample))) {
     read_json(text, offers);
   } else {
     read_csv(text, offers);
@@ -56,20 +54,22 @@ void read_content(Stream& bytes, OfferReader& offers) {
 
 }  // namespace
 
-Notes read_feed(const std::string& path, const config::Retailer& retailer, const OfferSink& sink) try {
+Notes read_feed(const std::string& path, const config::Retailer& retailer, const OfferSink& sink) {
   const auto& settings = std::get<config::FeedSettings>(retailer.source);
   const std::string& shop = settings.shop_url;
   OfferReader offers(retailer, shop.empty() || shop.ends_with('/') ? shop : shop + '/', sink);
-  const Package package(path);
-  if (has(package.members(), "xl/workbook.xml")) {
-    read_xlsx(package, settings.sheet, offers);
-  } else {
-    Stream bytes(package.open(package.members().empty() ? "" : only_feed_in(package.members())));
-    read_content(bytes, offers);
+  try {
+    const tables::Package package(path);
+    if (const auto workbook = tables::open_workbook(package)) {
+      read_workbook(*workbook, settings.sheet, offers);
+    } else {
+      Stream bytes(package.open_content());
+      read_content(bytes, offers);
+    }
+  } catch (const ReadError& error) {
+    throw SourceError(error.what());
   }
   return offers.finish();
-} catch (const ReadError& error) {
-  throw SourceError(error.what());
 }
 
 }  // namespace pb::worker

@@ -58,6 +58,7 @@ void read_json(Stream& text, OfferReader& offers) {
   }
   tree.finish();
   offers.notes().mapping = tree.description();
+  offers.notes().unread = tree.unread();
 }
 
 }  // namespace pb::worker

@@ -1,13 +1,14 @@
 #include <algorithm>
 
 #include "services/worker/feed/formats.h"
+#include "services/worker/feed/xml_format.h"
 #include "services/worker/reading/source_error.h"
 #include "services/worker/reading/xml_item.h"
 
 namespace pb::worker {
 namespace {
 
-using Names = std::span<const std::string>;
+using Names = XmlFormat::Names;
 
 bool is_usual_item(Names names) {
   return names.size() > 1 && is_one_of(to_lower(names.back()), {"item", "entry", "product", "offer", "article"});
@@ -42,42 +43,107 @@ bool looks_outside_items(const config::Mapping& mapping) {
   });
 }
 
+// Reads the products of one XML file: those that `items` names, those of a standard, or those with a usual name.
+class XmlFeed {
+ public:
+  explicit XmlFeed(OfferReader& offers)
+      : offers_(offers), retailer_(offers.retailer()), tree_(retailer_), own_fields_(retailer_.mapping, {}, {}) {}
+
+  void read(Stream& bytes) {
+    const PlainPath plain(retailer_.items.value_or(""));
+    if (retailer_.items && (!plain.is_plain() || looks_outside_items(retailer_.mapping))) {
+      const xml::Document document = or_throw(xml::parse(bytes.reader(), retailer_.encoding));
+      for (const xml::Node element : paths_[*retailer_.items].nodes(document.root())) add(element);
+    } else {
+      const auto wanted = [&](Names names) {
+        if (names.size() == 2 && first_path_.empty()) first_path_ = '/' + join(names, "/");
+        return retailer_.items ? plain.leads_to(names) : is_wanted(names);
+      };
+      or_throw(xml::for_each_element(bytes.reader(), retailer_.encoding, wanted, [&](xml::Node node) { add(node); }));
+    }
+    finish();
+  }
+
+ private:
+  enum class Role : std::uint8_t { kItem, kProduct, kShared };
+
+  bool is_wanted(Names names) {
+    if (names.size() == 1) format_ = xml_format_with_root(names.front(), retailer_);
+    const bool is_product = format_ && format_->is_product(names);
+    role_ = is_product ? Role::kProduct : format_ && format_->is_shared(names) ? Role::kShared : Role::kItem;
+    // Other feeds have a root called SHOP too.
+    return role_ != Role::kItem || (!has_standard_products_ && is_usual_item(names));
+  }
+
+  void add(xml::Node element) {
+    if (role_ == Role::kShared) return format_->read_shared(element);
+    // Some feeds call the title <product>.
+    if (!retailer_.items && element.elements().empty() && element.attributes().empty()) return;
+    has_any_ = true;
+    if (role_ == Role::kProduct) {
+      fill_by_standard(element);
+    } else {
+      tree_.fill(XmlItem(element, paths_), record_);
+    }
+    record_.where = cat("line ", element.line());
+    offers_.add(record_);
+  }
+
+  // The retailer's `fields` come before the standard's.
+  void fill_by_standard(xml::Node element) {
+    has_standard_products_ = true;
+    offers_.assume_decimal_mark(format_->decimal_mark());
+    Record standard;
+    format_->read_product(element, standard);
+    own_fields_.fill(XmlItem(element, paths_), record_);
+    const config::Mapping& mapping = retailer_.mapping;
+    for (const Field field : kFields) {
+      const bool describes_price = field == Field::kTaxIncluded || field == Field::kNetPrice;
+      if (!mapping.covers(field) && !(describes_price && mapping.covers(Field::kPrice)))
+        record_[field] = std::move(standard[field]);
+    }
+    if (!mapping.covers(Field::kPriceBreaks) && !mapping.covers(Field::kPrice))
+      record_.breaks = std::move(standard.breaks);
+    if (!mapping.covers(Field::kShipping)) record_.shipping = std::move(standard.shipping);
+  }
+
+  void finish() {
+    if (!has_any_) {
+      throw SourceError(cat("it has no products; set `items` to their XPath",
+                            first_path_.empty() ? "" : ", perhaps " + quote(first_path_)));
+    }
+    Notes& notes = offers_.notes();
+    if (!has_standard_products_) {
+      tree_.finish();
+      notes.format = "XML";
+      notes.mapping = tree_.description();
+      notes.unread = tree_.unread();
+      return;
+    }
+    notes.format = cat(format_->name(), ", XML");
+    notes.mapping = own_fields_.describe();
+    for (auto& line : format_->describe()) {
+      if (!retailer_.mapping.covers(kFieldNames.find(line.first).value())) notes.mapping.push_back(std::move(line));
+    }
+  }
+
+  OfferReader& offers_;
+  const config::Retailer& retailer_;
+  TreeReader tree_;
+  const Layout own_fields_;
+  PathCache paths_;
+  // Null unless the root is that of a standard.
+  std::unique_ptr<XmlFormat> format_;
+  // Of the element that was last wanted.
+  Role role_ = Role::kItem;
+  Record record_;
+  std::string first_path_;
+  bool has_any_ = false;
+  bool has_standard_products_ = false;
+};
+
 }  // namespace
 
-void read_xml(Stream& bytes, OfferReader& offers) {
-  const config::Retailer& retailer = offers.retailer();
-  TreeReader tree(retailer);
-  PathCache paths;
-  Record record;
-  bool any = false;
-  const auto add = [&](xml::Node element) {
-    // Some feeds call the title <product>.
-    if (!retailer.items && element.elements().empty() && element.attributes().empty()) return;
-    any = true;
-    tree.fill(XmlItem(element, paths), record);
-    record.where = cat("line ", element.line());
-    offers.add(record);
-  };
-
-  const PlainPath plain(retailer.items.value_or(""));
-  std::string first_path;
-  if (retailer.items && (!plain.is_plain() || looks_outside_items(retailer.mapping))) {
-    const xml::Document document = or_throw(xml::parse(bytes.reader(), retailer.encoding));
-    std::ranges::for_each(paths[*retailer.items].nodes(document.root()), add);
-  } else {
-    const auto wanted = [&](Names names) {
-      if (names.size() == 2 && first_path.empty()) first_path = '/' + join(names, "/");
-      return retailer.items ? plain.leads_to(names) : is_usual_item(names);
-    };
-    or_throw(xml::for_each_element(bytes.reader(), retailer.encoding, wanted, add));
-  }
-  if (!any) {
-    throw SourceError(cat("it has no products; set `items` to their XPath",
-                          first_path.empty() ? "" : ", perhaps " + quote(first_path)));
-  }
-  tree.finish();
-  offers.notes().format = "XML";
-  offers.notes().mapping = tree.description();
-}
+void read_xml(Stream& bytes, OfferReader& offers) { XmlFeed(offers).read(bytes); }
 
 }  // namespace pb::worker

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "common/domain/money/numeral.h"
+#include "common/domain/money/price_words.h"
 #include "common/domain/offer/gtin.h"
-#include "common/domain/offer/vocabulary.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/time.h"
@@ -22,9 +22,9 @@ std::optional<std::int64_t> take_count(std::string_view& text) {
   return numeral ? numeral->value.to_integer() : std::nullopt;
 }
 
-bool counts_pieces(std::string_view word) {
-  return is_one_of(name_key(word), {"", "x", "pc", "pcs", "piece", "pieces", "unit", "units", "ea", "each", "st", "stk",
-                                    "stuck", "pack", "erpack", "pk", "instock", "available"});
+// Databases write these for "no date".
+bool is_no_date(std::string_view text) {
+  return means_nothing(text) || text.starts_with("0000") || text.starts_with("0001");
 }
 
 }  // namespace
@@ -38,10 +38,8 @@ std::optional<std::int64_t> read_count(const Cell& cell) {
   // Spreadsheets group thousands with no-break spaces.
   const std::string folded = fold(cell.text);
   std::string_view rest = trim(folded);
-  if (!has_digit(rest))
-    return !name_key(rest).empty() && counts_pieces(rest) ? std::optional<std::int64_t>(1) : std::nullopt;
   const auto count = take_count(rest);
-  return counts_pieces(rest) ? count : std::nullopt;
+  return rest.empty() || price_words(PriceWord::kPieces).hold(name_key(rest)) ? count : std::nullopt;
 }
 
 std::optional<std::string> read_barcode(std::string_view text) {
@@ -79,34 +77,40 @@ bool read_sale_dates(std::string_view text, Sale& sale) {
     for (std::size_t at = text.find(separator); at != std::string::npos; at = text.find(separator, at + 1)) {
       const std::string_view start = trim(text.substr(0, at));
       const std::string_view end = trim(text.substr(at + separator.size()));
-      sale.from = parse_time(start, DayEdge::kStart);
-      sale.until = parse_time(end, DayEdge::kEnd);
-      if ((sale.from || start.empty()) && (sale.until || end.empty())) return true;
+      sale.from = read_date(start, DayEdge::kStart);
+      sale.until = read_date(end, DayEdge::kEnd);
+      if ((sale.from || is_no_date(start)) && (sale.until || is_no_date(end))) return true;
     }
   }
   return false;
 }
 
-bool read_supply(const Cell& availability, const Cell& stock, Offer& offer) {
-  offer.availability = read_availability(availability.text);
-  if (means_nothing(stock.text)) return true;
-  Availability implied = Availability::kUnknown;
-  const bool is_bound = stock.text.find_first_of("<>+") != std::string::npos && has_digit(stock.text);
-  if (const auto count = is_bound || !has_digit(stock.text) ? std::nullopt : read_count(stock)) {
-    offer.stock = std::max<std::int64_t>(*count, 0);
-    implied = *count > 0 ? Availability::kInStock : Availability::kOutOfStock;
-  } else {
-    implied = is_bound ? Availability::kInStock : read_availability(stock.text);
-  }
-  const bool is_overruled = offer.availability == Availability::kInStock && implied != Availability::kUnknown;
-  if (offer.availability == Availability::kUnknown || is_overruled) offer.availability = implied;
-  return implied != Availability::kUnknown;
+std::optional<UtcTime> read_date(std::string_view text, DayEdge edge) {
+  constexpr UtcTime kLatest{std::chrono::sys_days(std::chrono::year(2200) / 1 / 1)};
+  const auto time = parse_time(text, edge);
+  return time ? std::optional(std::clamp(*time, UtcTime(), kLatest)) : std::nullopt;
 }
 
-bool means_free(std::string_view text) {
-  return !has_digit(text) &&
-         is_one_of(name_key(text), {"free", "freeshipping", "freedelivery", "included", "kostenlos",
-                                    "versandkostenfrei", "frei", "gratis", "gratuit", "gratuite", "offert", "包邮"});
+Result<WrittenPrice> read_price_cell(const Cell& cell, const PriceContext& context, MarkEvidence& evidence) {
+  if (!cell.numeric) return read_price(cell.text, context, evidence);
+  if (cell.unit.empty()) return read_numeric_price(cell.text, context);
+  MarkEvidence unused;
+  auto price = read_price(cat(cell.text, ' ', cell.unit), {context.currency, '.', context.worth}, unused);
+  // A format may also show a mere ornament, such as "-" or "*".
+  return price || !name_key(cell.unit).empty() || cell.unit.size() > 2 ? price : read_numeric_price(cell.text, context);
+}
+
+std::optional<Decimal> read_percent(const Cell& cell) {
+  std::string digits = replace_all(fold(clip(cell.text, kNameBytesMax)), ",", ".");
+  std::erase_if(digits, [](char c) { return c == '%' || c == ' '; });
+  const auto percent = Decimal::parse(std::string_view(digits).substr(digits.starts_with('-') ? 1 : 0));
+  return percent && !percent->is_negative() && *percent < Decimal(100) ? std::optional(percent->rounded(4))
+                                                                       : std::nullopt;
+}
+
+std::optional<Decimal> read_tax_percent(const Cell& cell) {
+  const auto percent = read_percent(cell);
+  return percent && *percent < Decimal(1) && !contains(cell.text, "%") ? *percent * Decimal(100) : percent;
 }
 
 bool means_nothing(std::string_view text) {

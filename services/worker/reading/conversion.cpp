@@ -8,12 +8,13 @@
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
 #include "services/worker/reading/cell_values.h"
+#include "services/worker/reading/price_fields.h"
+#include "services/worker/reading/shipping_text.h"
+#include "services/worker/reading/supply_text.h"
 
 namespace pb::worker {
 namespace {
 
-// Of a price that was stated per hundred or per dozen.
-constexpr int kShareDecimals = 12;
 constexpr std::int64_t kMinorDigitsMax = 8;
 
 class Converter {
@@ -25,11 +26,14 @@ class Converter {
     read_names(base_url);
     read_supply_and_condition();
     read_units();
-    if (rejection_.empty()) read_currency();
-    if (rejection_.empty()) read_prices();
+    read_expiry();
+    read_currency();
     if (!rejection_.empty()) return {Error{std::move(rejection_)}};
-    read_sale();
-    read_shipping();
+    if (const auto priced = read_prices(record_, context_, basis_, evidence_, offer_, warnings_); !priced)
+      return {priced.error()};
+    // Prices in pence do not put shipping in pence.
+    read_shipping(record_, {offer_.currency, context_.decimal_mark, std::max(context_.worth, Decimal(1))}, offer_,
+                  warnings_);
     return {std::move(offer_), std::move(warnings_)};
   }
 
@@ -53,8 +57,11 @@ class Converter {
     if (offer_.title.empty()) reject("no title");
     // Room is left for the number that makes a repeated id unique.
     offer_.id = name(Field::kId, kNameBytesMax - 16);
-    for (const auto& [field, target] :
-         {std::pair(Field::kBrand, &offer_.brand), {Field::kMpn, &offer_.mpn}, {Field::kSeller, &offer_.seller}}) {
+    for (const auto& [field, target] : {std::pair(Field::kBrand, &offer_.brand),
+                                        {Field::kMpn, &offer_.mpn},
+                                        {Field::kSeller, &offer_.seller},
+                                        {Field::kCategory, &offer_.category},
+                                        {Field::kContents, &offer_.contents}}) {
       if (!means_nothing(text(field))) *target = name(field, kNameBytesMax);
     }
     for (const auto& [field, target] : {std::pair(Field::kUrl, &offer_.url), {Field::kImage, &offer_.image}}) {
@@ -71,21 +78,32 @@ class Converter {
   }
 
   void read_supply_and_condition() {
-    if (!read_supply(record_[Field::kAvailability], record_[Field::kStock], offer_)) {
+    const Cell& worded = record_[Field::kAvailability];
+    // A bare 1 there means yes, and not one piece.
+    const Stock stated = read_yes_or_no(worded.text) ? Stock{read_availability(worded.text)} : read_stock(worded, now_);
+    const bool has_stock = !means_nothing(text(Field::kStock));
+    const Stock counted = has_stock ? read_stock(record_[Field::kStock], now_) : Stock{};
+    if (has_stock && counted.availability == Availability::kUnknown)
       drop(Field::kStock, quote(text(Field::kStock)) + " is not a number");
-    }
+    const bool is_overruled =
+        stated.availability == Availability::kInStock && counted.availability != Availability::kUnknown;
+    offer_.availability =
+        stated.availability == Availability::kUnknown || is_overruled ? counted.availability : stated.availability;
+    offer_.stock = counted.count ? counted.count : stated.count;
+    offer_.collection_only = worded.text.size() > 12 && means_collection_only(worded.text);
+    read_remarks_in_title(offer_);
     if (!means_nothing(text(Field::kCondition))) offer_.condition = read_condition(text(Field::kCondition));
     offer_.from_price = read_yes_or_no(text(Field::kFromPrice)).value_or(false);
   }
 
-  // Zero is how some feeds say "none".
-  std::optional<std::int64_t> quantity(Field field) {
+  // Nothing for zero, which is how some feeds say "none".
+  std::optional<Pack> quantity(Field field) {
     if (means_nothing(text(field))) return std::nullopt;
-    const auto count = read_count(record_[field]);
-    if (count && *count >= 0 && *count <= kQuantityMax) return count == 0 ? std::nullopt : count;
+    auto pack = read_pack(record_[field]);
+    if (pack && pack->count >= 0 && pack->count <= kQuantityMax) return pack->count == 0 ? std::nullopt : pack;
     const std::string why = quote(text(field)) + " is not a whole number";
     // Without any of the others, the offer would seem to cost what it does not.
-    if (field == Field::kPackSize) {
+    if (field == Field::kPackSize || field == Field::kMaxOrder) {
       drop(field, why);
     } else {
       reject(cat("the ", kFieldNames[field], ' ', why));
@@ -93,13 +111,52 @@ class Converter {
     return std::nullopt;
   }
 
+  std::optional<std::int64_t> count(Field field) {
+    const auto pack = quantity(field);
+    if (pack && !pack->contents.empty())
+      reject(cat("the ", kFieldNames[field], ' ', quote(text(field)), " is no count"));
+    return pack ? std::optional(pack->count) : std::nullopt;
+  }
+
+  void adopt(const Pack& pack) {
+    // "500 g" or "box" leaves the count to the title.
+    if (pack.count > 1 || (pack.contents.empty() && !pack.has_container)) offer_.pack_size = pack.count;
+    if (offer_.contents.empty()) offer_.contents = pack.contents;
+  }
+
   void read_units() {
-    offer_.pack_size = quantity(Field::kPackSize);
-    offer_.min_order = quantity(Field::kMinOrder).value_or(1);
-    offer_.order_multiple = quantity(Field::kOrderMultiple).value_or(1);
-    per_ = quantity(Field::kPricePer).value_or(1);
-    minor_digits_ = quantity(Field::kPriceDecimals).value_or(0);
-    if (minor_digits_ > kMinorDigitsMax) reject("the price_decimals are too many");
+    if (const auto pack = quantity(Field::kPackSize)) adopt(*pack);
+    offer_.min_order = count(Field::kMinOrder).value_or(1);
+    offer_.order_multiple = count(Field::kOrderMultiple).value_or(1);
+    offer_.max_order = count(Field::kMaxOrder);
+    const std::int64_t minor_digits = count(Field::kPriceDecimals).value_or(0);
+    if (minor_digits > kMinorDigitsMax) return reject("the price_decimals are too many");
+    basis_.minor_digits = static_cast<int>(minor_digits);
+    read_price_unit();
+  }
+
+  void read_price_unit() {
+    // The electrical trade prices each, per hundred or per thousand by these letters.
+    if (const std::string_view letter = text(Field::kPricePer); is_one_of(letter, {"E", "C", "M"})) {
+      basis_.per = letter == "E" ? 1 : letter == "C" ? 100 : 1000;
+      return;
+    }
+    const auto unit = quantity(Field::kPricePer);
+    if (!unit) return;
+    if (unit->has_container) {
+      // A price per "box of 100" buys the box, and not a piece out of it.
+      adopt(*unit);
+    } else if (unit->contents.empty()) {
+      basis_.per = unit->count;
+    } else {
+      basis_.measure = fold(unit->contents.substr(unit->contents.starts_with("1 ") ? 2 : 0));
+    }
+  }
+
+  void read_expiry() {
+    if (means_nothing(text(Field::kExpirationDate))) return;
+    offer_.expires_at = read_date(text(Field::kExpirationDate), DayEdge::kStart);
+    if (!offer_.expires_at) drop(Field::kExpirationDate, quote(text(Field::kExpirationDate)) + " is not a clear date");
   }
 
   void read_currency() {
@@ -113,103 +170,12 @@ class Converter {
     }
   }
 
-  Result<WrittenPrice> written(const Cell& cell) {
-    return cell.numeric ? read_numeric_price(cell.text, context_) : read_price(cell.text, context_, evidence_);
-  }
-
-  // The price of one sales unit. The first that is read sets the offer's currency.
-  Result<Decimal> unit_price(const Cell& cell) {
-    const auto price = written(cell);
-    if (!price) return price.error();
-    if (offer_.price && price->money.currency != offer_.currency)
-      return Error{quote(cell.text) + " is in another currency"};
-    Decimal amount = price->money.amount.shifted(static_cast<int>(minor_digits_));
-    const std::int64_t per = price->quantity > 1 ? price->quantity : per_;
-    if (per > 1) amount = amount.divided_by(Decimal(per), kShareDecimals);
-    if (price->is_multibuy) offer_.min_order = offer_.order_multiple = per;
-    offer_.price_guessed = offer_.price_guessed || price->is_guessed;
-    if (amount.is_zero()) return Error{quote(cell.text) + " is zero"};
-    context_.currency = offer_.currency = price->money.currency;
-    offer_.from_price = offer_.from_price || price->is_lowest_of_several;
-    return amount;
-  }
-
-  void read_prices() {
-    if (!text(Field::kPrice).empty()) {
-      const auto price = unit_price(record_[Field::kPrice]);
-      if (!price) return reject("the price " + price.error().message);
-      offer_.price = *price;
-    }
-    read_breaks();
-    if (!offer_.price && offer_.breaks.empty())
-      return reject(warnings_.empty() ? "no price" : "no price; " + warnings_.back());
-    if (!offer_.price) {
-      offer_.price = offer_.breaks.front().price;
-      offer_.min_order = std::max(offer_.min_order, offer_.breaks.front().from_quantity);
-    }
-    if (means_nothing(text(Field::kOrderFee))) return;
-    const auto fee = written(record_[Field::kOrderFee]);
-    if (!fee) return reject("the order_fee " + fee.error().message);
-    offer_.order_fee = fee->money.amount;
-  }
-
-  void read_breaks() {
-    for (const Record::Listed& step : record_.breaks) add_break(step);
-    for (const std::string_view step : split_any(text(Field::kPriceBreaks), "|;\n")) {
-      const std::size_t colon = std::min(step.find_first_of(":="), step.size() - 1);
-      add_break({std::string(step.substr(0, colon)), {std::string(step.substr(colon + 1))}});
-      if (colon + 1 == step.size() && !means_nothing(step)) drop(Field::kPriceBreaks, "write them as 10:0.90|100:0.75");
-    }
-    std::ranges::stable_sort(offer_.breaks, {}, &PriceBreak::from_quantity);
-  }
-
-  void add_break(const Record::Listed& step) {
-    if (means_nothing(step.price.text) || offer_.breaks.size() == kBreaksMax) return;
-    const std::int64_t from = read_count({step.key}).value_or(0);
-    const auto price = unit_price(step.price);
-    if (!price || from < 1 || from > kQuantityMax) {
-      warnings_.push_back("dropped a price break: " +
-                          (price ? quote(step.key) + " is not a quantity" : price.error().message));
-      return;
-    }
-    offer_.breaks.push_back({from, *price});
-  }
-
-  void read_sale() {
-    if (means_nothing(text(Field::kSalePrice))) return;
-    const auto price = unit_price(record_[Field::kSalePrice]);
-    if (!price) return drop(Field::kSalePrice, price.error().message);
-    Sale sale{.price = *price};
-    if (!read_sale_dates(text(Field::kSaleDates), sale)) {
-      return drop(Field::kSalePrice, cat("its dates ", quote(text(Field::kSaleDates)),
-                                         " are unreadable or ambiguous; write them as 2027-03-01/2027-03-08"));
-    }
-    if (sale.price < offer_.price) offer_.sale = sale;
-  }
-
-  void read_shipping() {
-    for (const Record::Listed& listed : record_.shipping) {
-      const auto country = trim(listed.key).empty() ? "" : country_code(trim(listed.key));
-      if (!country) drop(Field::kShipping, quote(listed.key) + " is not a country code");
-      if (!country || offer_.shipping.size() == kShippingRatesMax) continue;
-      ShippingRate rate{.country = *country, .excluded = listed.is_excluded};
-      if (means_free(listed.price.text)) {
-        rate.cost = {Decimal(), offer_.currency};
-      } else if (!means_nothing(listed.price.text)) {
-        const auto cost = written(listed.price);
-        if (cost) rate.cost = cost->money;
-        if (!cost) drop(Field::kShipping, cost.error().message);
-      }
-      if (rate.cost || !rate.country.empty()) offer_.shipping.push_back(std::move(rate));
-    }
-  }
-
   const Record& record_;
   PriceContext context_;
   MarkEvidence& evidence_;
   Offer offer_;
-  std::int64_t per_ = 1;
-  std::int64_t minor_digits_ = 0;
+  PriceBasis basis_;
+  const UtcTime now_ = utc_now();
   std::string rejection_;
   std::vector<std::string> warnings_;
 };

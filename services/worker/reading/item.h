@@ -6,15 +6,9 @@
 #include <vector>
 
 #include "common/config/mapping.h"
-#include "services/worker/reading/record.h"
+#include "services/worker/reading/column.h"
 
 namespace pb::worker {
-
-// A column, member or element, and the path that reads it.
-struct Column {
-  std::string name;
-  std::string path;
-};
 
 // A row, JSON value or XML element, as the rules of a mapping see it.
 class Item {
@@ -30,9 +24,9 @@ class Item {
   virtual bool affirms(std::string_view path) const;
   // Visits the elements of the list at `path`. A lone value counts as a list of one.
   virtual void for_each(std::string_view /*path*/, const std::function<void(const Item&)>& /*visit*/) const {}
-  // Adds the shipping rates at `column` to the record, in whatever shape they have.
-  virtual void read_shipping(const Column& column, Record& record) const {
-    add_shipping(record, at(column.path), column.name);
+  // Adds the shipping rates or thresholds at `column` to the list, in whatever shape they have.
+  virtual void read_rates(const Column& column, std::vector<Record::Listed>& rates) const {
+    add_rates(rates, at(column.path), column.name);
   }
 };
 

@@ -59,15 +59,14 @@ void JsonItem::for_each(std::string_view path, const std::function<void(const It
   for (const Value element : list) visit(JsonItem(element, reply_));
 }
 
-void JsonItem::read_shipping(const Column& column, Record& record) const {
+void JsonItem::read_rates(const Column& column, std::vector<Record::Listed>& rates) const {
   const auto add = [&](Value rate) {
-    if (!rate.is(Type::kObject)) return add_shipping(record, cell_of(rate));
-    const Value price = rate["price"].present() ? rate["price"] : rate["cost"];
-    record.shipping.push_back({cell_of(rate["country"]).text, cell_of(price.present() ? price : rate["amount"])});
+    if (!rate.is(Type::kObject)) return add_rates(rates, cell_of(rate));
+    rates.push_back(rate_from_members([&](std::string_view name) { return cell_of(rate[name]); }));
   };
-  const Value rates = find(column.path);
-  if (!rates.is(Type::kArray)) return add(rates);
-  for (const Value rate : rates) add(rate);
+  const Value listed = find(column.path);
+  if (!listed.is(Type::kArray)) return add(listed);
+  for (const Value rate : listed) add(rate);
 }
 
 std::vector<Column> JsonItem::columns() const {

@@ -1,5 +1,7 @@
 #include "services/worker/reading/known_format.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
 #include "common/config/node.h"
@@ -24,11 +26,18 @@ KnownFormat read_format(const EmbeddedFile& file) {
                      .signs = section["signs"].texts(),
                      .mapping = config::read_mapping(section["fields"], kSyntax)};
   for (const config::Setting& column : section["aliases"].members()) {
-    for (const std::string& alias : column.texts()) format.aliases[name_key(alias)] = name_key(column.key());
+    for (const std::string& alias : column.texts()) {
+      std::vector<std::string> pieces;
+      for (const std::string_view piece : split(alias, '*')) pieces.push_back(name_key(piece));
+      if (pieces.size() > 1) format.patterns.emplace_back(join(pieces, "*"), name_key(column.key()));
+      if (pieces.size() == 1) format.aliases[pieces.front()] = name_key(column.key());
+    }
   }
   for (const config::Setting& key : section["parent_keys"].items())
     format.parent_keys.push_back(config::read_rule(key, kSyntax));
   if (section["parent"].present()) format.parent = config::read_rule(section["parent"], kSyntax);
+  if (const auto rule = section["variant"]; rule.present()) format.variant = config::read_rule(rule, kSyntax);
+  for (const std::string& name : section["ignored"].texts()) format.ignored.push_back(name_key(name));
   section.finish();
   return format;
 }
@@ -37,8 +46,10 @@ KnownFormat read_format(const EmbeddedFile& file) {
 
 std::string KnownFormat::key_of(std::string_view column) const {
   std::string key = name_key(column);
-  const auto alias = aliases.find(key);
-  return alias == aliases.end() ? key : alias->second;
+  if (const auto alias = aliases.find(key); alias != aliases.end()) return alias->second;
+  const auto pattern = std::ranges::find_if(
+      patterns, [&](const auto& each) { return fnmatch(each.first.c_str(), key.c_str(), 0) == 0; });
+  return pattern == patterns.end() ? key : pattern->second;
 }
 
 const KnownFormat* find_known_format(const std::vector<std::string>& header) {

@@ -4,22 +4,11 @@
 
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
-#include "services/worker/reading/usual_names.h"
 
 namespace pb::worker {
 namespace {
 
 using config::Rule;
-
-constexpr std::size_t kNamesListedMax = 40;
-
-std::string list_names(const std::vector<Column>& columns) {
-  std::vector<std::string> names;
-  for (const Column& column : columns) {
-    if (!column.name.empty() && names.size() < kNamesListedMax) names.push_back(quote(column.name));
-  }
-  return cat(join(names, ", "), names.size() == kNamesListedMax ? ", …" : "");
-}
 
 std::string describe_rule(const Rule& rule) {
   if (rule.kind == Rule::Kind::kPath) return rule.text;
@@ -39,79 +28,15 @@ void read_list(const config::ListRule& rule, const Item& item, std::vector<Recor
 
 }  // namespace
 
-Layout::Layout(config::Mapping mapping, const std::vector<Column>& columns, const Options& options)
-    : mapping_(std::move(mapping)) {
-  std::vector<std::string> used = mapping_.paths();
-  std::ranges::transform(used, used.begin(), name_key);
-  std::vector<Column> spare;
-  for (const Column& column : columns) {
-    if (has(used, name_key(column.path))) continue;
-    if (!names_shipping(column.name)) {
-      spare.push_back(column);
-    } else if (!mapping_.covers(Field::kShipping)) {
-      shipping_.push_back(column);
-    }
-  }
-  for (const Field field : kFields) {
-    if (field != Field::kPrice && field != Field::kShipping) take(field, usual_names(field), spare);
-  }
-  static const std::vector<std::string> last_resorts = {"productdescription",
-                                                        "itemdescription",
-                                                        "description",
-                                                        "beschreibung",
-                                                        "descripcion",
-                                                        "item",
-                                                        "artikel",
-                                                        "article"};
-  if (options.description_may_be_title) take(Field::kTitle, last_resorts, spare);
-  if (!mapping_.covers(Field::kPrice)) choose_price(spare, options);
+bool Layout::has_price() const {
+  return std::ranges::any_of(std::array{Field::kPrice, Field::kNetPrice, Field::kPriceBreaks},
+                             [&](Field field) { return choice_.mapping.covers(field); });
 }
 
-void Layout::take(Field field, std::span<const std::string> names, std::vector<Column>& spare) {
-  if (mapping_.covers(field)) return;
-  std::vector<std::pair<std::ptrdiff_t, std::string>> found;
-  for (const Column& column : spare) {
-    const auto name = std::ranges::find(names, name_key(column.name));
-    if (name != names.end()) found.emplace_back(name - names.begin(), column.path);
-  }
-  if (found.empty()) return;
-  std::ranges::stable_sort(found, {}, [](const auto& ranked) { return ranked.first; });
-  // A list may have a column for each kind of barcode, and fill one of them in each row.
-  if (field != Field::kGtin) found.resize(1);
-  Rule rule{.kind = Rule::Kind::kFirst};
-  for (const auto& ranked : found) {
-    rule.parts.push_back({.text = ranked.second});
-    std::erase_if(spare, [&](const Column& column) { return column.path == ranked.second; });
-  }
-  mapping_.rules[field] = found.size() == 1 ? rule.parts.front() : rule;
-}
-
-void Layout::choose_price(const std::vector<Column>& spare, const Options& options) {
-  std::vector<std::pair<Column, PriceHeading>> prices;
-  bool is_google_feed = false;
-  for (const Column& column : spare) {
-    if (auto heading = read_price_heading(column.name, options.currency)) prices.emplace_back(column, *heading);
-    is_google_feed = is_google_feed || is_one_of(name_key(column.name), {"googleproductcategory", "itemgroupid"});
-  }
-  if (std::ranges::any_of(prices, [](const auto& price) { return price.second.key == "price"; })) {
-    std::erase_if(prices, [&](const auto& price) {
-      return price.second.key != "price" && (price.second.is_reference || is_google_feed);
-    });
-  }
-  if (prices.empty()) std::swap(mapping_.rules[Field::kPrice], mapping_.rules[Field::kSalePrice]);
-  if (prices.size() > 1) {
-    std::vector<Column> columns;
-    columns.reserve(prices.size());
-    for (const auto& price : prices) columns.push_back(price.first);
-    doubt_ = cat("several columns could be the price: ", list_names(columns), "; choose one with `fields.price`");
-  }
-  if (prices.size() != 1) return;
-  const auto& [column, heading] = prices.front();
-  mapping_.rules[Field::kPrice] = Rule{.text = column.path};
-  for (const auto& [field, text] :
-       {std::pair(Field::kCurrency, heading.currency_sign), {Field::kPricePer, heading.per}}) {
-    if (!text.empty() && !mapping_.covers(field)) mapping_.rules[field] = Rule{Rule::Kind::kConstant, text};
-  }
+bool Layout::reads(const std::string& path) const {
+  const std::vector<std::string> paths = choice_.mapping.paths();
+  return std::ranges::find(paths, name_key(path), name_key) != paths.end() ||
+         std::ranges::find(choice_.shipping, path, &Column::path) != choice_.shipping.end();
 }
 
 std::string Layout::complaint(const std::vector<Column>& columns) const {
@@ -122,7 +47,7 @@ std::string Layout::complaint(const std::vector<Column>& columns) const {
 
 void Layout::fill(const Item& item, Record& record) const {
   for (const Field field : kFields) {
-    const std::optional<Rule>& rule = mapping_.rules[field];
+    const std::optional<Rule>& rule = choice_.mapping.rules[field];
     if (rule) {
       record[field] = evaluate(*rule, item);
     } else {
@@ -131,12 +56,14 @@ void Layout::fill(const Item& item, Record& record) const {
   }
   record.breaks.clear();
   record.shipping.clear();
-  for (const auto& [quantity, rule] : mapping_.break_columns)
+  record.free_shipping_from.clear();
+  for (const auto& [quantity, rule] : choice_.mapping.break_columns)
     record.breaks.push_back({cat(quantity), evaluate(rule, item)});
-  if (mapping_.break_list) read_list(*mapping_.break_list, item, record.breaks);
-  if (mapping_.shipping_list) read_list(*mapping_.shipping_list, item, record.shipping);
-  for (const Column& column : shipping_) item.read_shipping(column, record);
-  if (const auto& rule = mapping_.rules[Field::kShipping]) {
+  if (choice_.mapping.break_list) read_list(*choice_.mapping.break_list, item, record.breaks);
+  if (choice_.mapping.shipping_list) read_list(*choice_.mapping.shipping_list, item, record.shipping);
+  for (const Column& column : choice_.shipping) item.read_rates(column, record.shipping);
+  for (const Column& column : choice_.free_shipping_from) item.read_rates(column, record.free_shipping_from);
+  if (const auto& rule = choice_.mapping.rules[Field::kShipping]) {
     add_shipping(record, std::exchange(record[Field::kShipping], {}), rule->text);
   }
 }
@@ -144,13 +71,14 @@ void Layout::fill(const Item& item, Record& record) const {
 std::vector<std::pair<std::string, std::string>> Layout::describe() const {
   std::vector<std::pair<std::string, std::string>> lines;
   for (const Field field : kFields) {
-    if (const auto& rule = mapping_.rules[field]) lines.emplace_back(kFieldNames[field], describe_rule(*rule));
+    if (const auto& rule = choice_.mapping.rules[field]) lines.emplace_back(kFieldNames[field], describe_rule(*rule));
   }
-  for (const auto& [quantity, rule] : mapping_.break_columns)
+  for (const auto& [quantity, rule] : choice_.mapping.break_columns)
     lines.emplace_back(cat("price from ", quantity), describe_rule(rule));
-  if (mapping_.break_list) lines.emplace_back("price_breaks", mapping_.break_list->list);
-  if (mapping_.shipping_list) lines.emplace_back("shipping", mapping_.shipping_list->list);
-  for (const Column& column : shipping_) lines.emplace_back("shipping", column.path);
+  if (choice_.mapping.break_list) lines.emplace_back("price_breaks", choice_.mapping.break_list->list);
+  if (choice_.mapping.shipping_list) lines.emplace_back("shipping", choice_.mapping.shipping_list->list);
+  for (const Column& column : choice_.shipping) lines.emplace_back("shipping", column.path);
+  for (const Column& column : choice_.free_shipping_from) lines.emplace_back("free_shipping_from", column.path);
   return lines;
 }
 

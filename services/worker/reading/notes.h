@@ -6,6 +6,7 @@
 
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
+#include "services/worker/reading/column.h"
 
 namespace pb::worker {
 
@@ -14,14 +15,16 @@ struct Notes {
   struct Note {
     std::string where;
     std::string reason;
+    // Of a rejected row, if it has one.
+    std::string title;
   };
   // Counts all, and keeps the first.
   struct List {
     std::vector<Note> kept;
     std::size_t count = 0;
 
-    void add(std::string where, std::string reason) {
-      if (++count <= kRejectionsKeptMax) kept.push_back({std::move(where), std::move(reason)});
+    void add(std::string where, std::string reason, std::string title = {}) {
+      if (++count <= kRejectionsKeptMax) kept.push_back({std::move(where), std::move(reason), std::move(title)});
     }
   };
 
@@ -33,6 +36,7 @@ struct Notes {
   std::string format;
   // Each field with what it was read from.
   std::vector<std::pair<std::string, std::string>> mapping;
+  std::vector<UnreadColumn> unread;
   // The file ends in the middle of a row.
   bool cut_off = false;
 
@@ -43,9 +47,11 @@ struct Notes {
       for (Note& note : list->kept) {
         visit(note.where);
         visit(note.reason);
+        visit(note.title);
       }
     }
     for (auto& [field, source] : mapping) visit(source);
+    for (UnreadColumn& column : unread) visit(column.name);
   }
 
   // Why there is no offer although there were rows; else empty.

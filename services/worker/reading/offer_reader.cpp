@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/domain/money/numeral.h"
 #include "common/domain/offer/vocabulary.h"
 #include "common/infra/base/hash.h"
 #include "services/worker/reading/source_error.h"
@@ -13,6 +14,29 @@ namespace {
 // So many prices that agree settle the mark for the rest of the file.
 constexpr std::size_t kProofsEnough = 50;
 constexpr std::size_t kWaitingMax = 50'000;
+
+// Equal for offers that say the same, however it was spelled.
+std::uint64_t digest_of(const Offer& offer) {
+  const auto amount = [](const std::optional<Decimal>& value) { return value ? value->to_string() + '\n' : "\n"; };
+  const auto time = [](const std::optional<UtcTime>& at) { return at ? at->time_since_epoch().count() : 0; };
+  std::string all = join(std::array<std::string_view, 11>{offer.id, offer.title, offer.brand, offer.gtin, offer.mpn,
+                                                          offer.url, offer.image, offer.seller, offer.category,
+                                                          offer.contents, offer.currency.code()},
+                         "\n");
+  all += cat(amount(offer.price), amount(offer.order_fee), amount(offer.tax_percent));
+  for (const std::int64_t number : {offer.stock.value_or(-1), offer.pack_size.value_or(0), offer.min_order,
+                                    offer.order_multiple, offer.max_order.value_or(0), time(offer.expires_at)}) {
+    all += cat(number, ' ');
+  }
+  all += cat(kAvailabilityNames[offer.availability], offer.condition ? kConditionNames[*offer.condition] : "",
+             offer.from_price, offer.collection_only, offer.shipping_unreadable, offer.tax_included == true,
+             offer.tax_included == false);
+  if (offer.sale) all += cat(amount(offer.sale->price), time(offer.sale->from), ' ', time(offer.sale->until));
+  for (const PriceBreak& step : offer.breaks) all += cat(' ', step.from_quantity, ':', amount(step.price));
+  for (const ShippingRate& rate : offer.shipping)
+    all += cat(rate.country, rate.cost ? rate.cost->to_string() : "", ' ', amount(rate.free_from));
+  return stable_hash(all);
+}
 
 }  // namespace
 
@@ -46,9 +70,23 @@ void OfferReader::add_sold_out(Record record) {
   deliver(record, std::move(converted));
 }
 
+void OfferReader::note_number(std::string_view text) {
+  if (text.empty() || text.size() > kNameBytesMax || numeral_length(text) != text.size()) return;
+  const auto numeral = read_numeral(text);
+  other_numbers_.points += numeral && numeral->proven_mark == '.' ? 1U : 0U;
+  other_numbers_.commas += numeral && numeral->proven_mark == ',' ? 1U : 0U;
+}
+
+void OfferReader::assume_decimal_mark(char mark) {
+  if (context_.decimal_mark == 0) context_.decimal_mark = mark;
+}
+
 void OfferReader::release_waiting() {
   if (waiting_.empty()) return;
   context_.decimal_mark = evidence_.decimal_mark();
+  // Where no price shows the mark, the other columns may. Beside "649", however, "1.299" has no three decimals.
+  if (evidence_.points + evidence_.commas + evidence_.whole_hundreds == 0)
+    context_.decimal_mark = other_numbers_.decimal_mark();
   MarkEvidence counted_before;
   for (const Record& record : std::exchange(waiting_, {}))
     deliver(record, convert(record, context_, base_url_, counted_before));
@@ -56,9 +94,11 @@ void OfferReader::release_waiting() {
 
 void OfferReader::deliver(const Record& record, Converted converted) {
   if (!converted.offer) {
-    notes_.rejected.add(record.where, converted.offer.error().message);
+    notes_.rejected.add(record.where, converted.offer.error().message,
+                        tidy(clip(record[Field::kTitle].text, kNameBytesMax)));
     return;
   }
+  if (!digests_.insert(digest_of(*converted.offer)).second) return;
   for (std::string& warning : converted.warnings) notes_.warnings.add(record.where, std::move(warning));
   make_id_unique(*converted.offer);
   ++notes_.offer_count;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "common/config/retailer.h"
@@ -13,7 +14,8 @@ namespace pb::worker {
 
 using OfferSink = std::function<void(Offer)>;
 
-// Turns the records of one file or reply into offers with unique ids, in their order.
+// Turns the records of one file or reply into offers with unique ids, in their order, on one thread.
+// Records that give the same offer give it once.
 // A price such as "1.226" waits until the other prices have shown which mark is the decimal one.
 class OfferReader {
  public:
@@ -25,6 +27,10 @@ class OfferReader {
   void add(const Record& record);
   // For a page that says that its product is sold out, and names no price.
   void add_sold_out(Record record);
+  // Takes a value that is no price, such as a weight, as a hint at the decimal mark.
+  void note_number(std::string_view text);
+  // For a format that prescribes the mark. The retailer's `locale` comes first.
+  void assume_decimal_mark(char mark);
   Notes finish();
 
  private:
@@ -37,9 +43,11 @@ class OfferReader {
   const OfferSink sink_;
   PriceContext context_;
   MarkEvidence evidence_;
+  MarkEvidence other_numbers_;
   std::vector<Record> waiting_;
   // How often each id has been seen, by its hash.
   std::unordered_map<std::uint64_t, std::uint32_t> ids_;
+  std::unordered_set<std::uint64_t> digests_;
   Notes notes_;
 };
 

@@ -32,7 +32,8 @@ std::vector<std::string_view> split_groups(std::string_view text, bool country_c
 
 std::size_t position_in(std::string_view header, std::string_view attribute) {
   const auto names = split(header.substr(header.find('(') + 1), ':');
-  return static_cast<std::size_t>(std::ranges::find(names, attribute, name_key) - names.begin());
+  const auto found = std::ranges::find(names, name_key(attribute), name_key);
+  return found == names.end() ? SIZE_MAX : static_cast<std::size_t>(found - names.begin());
 }
 
 }  // namespace
@@ -44,22 +45,35 @@ std::uint64_t Record::digest() const {
   return stable_hash(all);
 }
 
-void add_shipping(Record& record, const Cell& cell, std::string_view header) {
+void add_rates(std::vector<Record::Listed>& rates, const Cell& cell, std::string_view header) {
   if (trim(cell.text).empty()) return;
   const bool has_order = contains(header, "(") && contains(header, ":");
   if (!has_order && !starts_group(cell.text)) {
-    record.shipping.push_back({.price = cell});
+    rates.push_back({.price = cell});
     return;
   }
-  const std::size_t country = has_order ? position_in(header, "country") : 0;
-  for (const std::string_view group : split_groups(cell.text, country == 0)) {
+  for (const std::string_view group : split_groups(cell.text, !has_order || position_in(header, "country") == 0)) {
     const auto parts = split(group, ':');
     const auto part = [&](std::size_t index) { return std::string(index < parts.size() ? parts[index] : ""); };
+    if (has_order) {
+      rates.push_back(rate_from_members([&](std::string_view name) { return Cell{part(position_in(header, name))}; }));
+      continue;
+    }
     // Handling and transit times may follow the price, as bare numbers.
-    std::size_t usual = parts.size() - 1;
-    while (usual > 3 && (parts[usual].empty() || all_digits(parts[usual]))) --usual;
-    record.shipping.push_back({part(country), {part(has_order ? position_in(header, "price") : usual)}});
+    std::size_t price = parts.size() - 1;
+    while (price > 3 && (parts[price].empty() || all_digits(parts[price]))) --price;
+    rates.push_back({.key = part(0), .price = {part(price)}, .is_regional = price >= 3 && !parts[1].empty()});
   }
+}
+
+Record::Listed rate_from_members(const std::function<Cell(std::string_view)>& member) {
+  Record::Listed rate{member("country").text};
+  for (const std::string_view name : {"price", "cost", "amount", "price_threshold"}) {
+    if (rate.price.text.empty()) rate.price = member(name);
+  }
+  rate.is_regional = std::ranges::any_of(std::array{"region", "postal_code", "location_id", "location_group_name"},
+                                         [&](const char* name) { return !member(name).text.empty(); });
+  return rate;
 }
 
 }  // namespace pb::worker

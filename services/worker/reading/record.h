@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,11 +21,14 @@ struct Record {
     Cell price;
     // Of shipping: the offer does not go to this country.
     bool is_excluded = false;
+    // A shipping rate that holds in only a part of its country.
+    bool is_regional = false;
   };
 
   PerField<Cell> cells;
   std::vector<Listed> breaks;
   std::vector<Listed> shipping;
+  std::vector<Listed> free_shipping_from;
   // "line 12"
   std::string where;
 
@@ -36,6 +40,12 @@ struct Record {
 
 // Adds the rates of a cell such as "4.95", or in Google's form "US:NY:Ground:6.00 USD,CA:::9.00 USD".
 // `header` may give another order, as "shipping(country:price)" does.
-void add_shipping(Record& record, const Cell& cell, std::string_view header = {});
+void add_rates(std::vector<Record::Listed>& rates, const Cell& cell, std::string_view header = {});
+inline void add_shipping(Record& record, const Cell& cell, std::string_view header = {}) {
+  add_rates(record.shipping, cell, header);
+}
+
+// A rate that is given as named members, such as "country", "region" and "price".
+Record::Listed rate_from_members(const std::function<Cell(std::string_view)>& member);
 
 }  // namespace pb::worker

@@ -1,48 +1,64 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "common/infra/tables/row.h"
 #include "services/worker/reading/offer_reader.h"
 
 namespace pb::worker {
 
 using tables::Row;
 
-// Reads a CSV file, sheet or query result row by row. Its header is the first row that names a title and a price.
+class TableBody;
+class TableHeader;
+
+// Reads a CSV file, sheet or query result row by row, on one thread. Its header is the first row that names a title
+// and a price. The first rows below it wait until their values have helped to choose the columns.
 class TableReader {
  public:
-  // Titles, notes and empty rows may stand above the header.
-  static constexpr std::size_t kRowsAboveHeaderMax = 50;
-
   // `unit` is what a row is called in messages: "line".
   TableReader(OfferReader& offers, std::string unit);
   ~TableReader();
 
-  static bool is_header(const Row& row, const config::Retailer& retailer);
+  bool is_header(const Row& row) const;
 
   void add(const Row& row);
-  // Throws if no header was found.
+  // For a file's last row, if it has no line ending. It is rejected if it shows signs of having been cut off.
+  void add_unended(const Row& row, bool ends_in_quotation);
+  // Throws if no header was found, or if several columns could be the price.
   void finish();
 
-  bool has_header() const { return body_ != nullptr; }
-  // Of the header, which must have been found.
-  std::size_t width() const;
-  // Whether a last row of so many cells must have been cut off.
-  bool is_cut_short(std::size_t cells) const;
+  bool has_header() const { return header_ != nullptr; }
+  // Of the header.
+  std::size_t width() const { return width_; }
 
  private:
-  class Header;
-  class Body;
+  void look_for_header(const Row& row);
+  void start_body(bool last_row_waits = false);
+  void note_other_numbers();
+  void add_to_body(const Row& row);
+  bool is_cut_off(const Row& row) const;
 
   OfferReader& offers_;
   const std::string unit_;
-  std::unique_ptr<Body> body_;
+  std::unique_ptr<TableHeader> header_;
+  std::unique_ptr<TableBody> body_;
+  std::vector<Row> first_rows_;
+  std::size_t width_ = 0;
+
   std::size_t rows_above_ = 0;
   // What is wrong with the row that came closest to being a header.
   std::string complaint_ = "it is empty";
   std::size_t closeness_ = 0;
+
+  // What all rows so far have had in common, and a cut row would lack.
+  std::size_t rows_ = 0;
+  bool are_all_full_ = true;
+  // How the numbers of the last column end, such as ".00 €"; empty once they differ.
+  std::optional<std::string> number_ending_;
 };
 
 }  // namespace pb::worker

@@ -16,12 +16,15 @@ const Layout& TreeReader::layout_of(const TreeItem& item) {
   if (layouts_.size() == kLayoutsKeptMax) layouts_.clear();
   const std::vector<Column> columns = item.columns();
   const Layout& layout =
-      layouts_.try_emplace(shape, retailer_.mapping, columns, Layout::Options{retailer_.terms.currency}).first->second;
+      layouts_.try_emplace(shape, retailer_.mapping, columns, ColumnOptions::of(retailer_.terms)).first->second;
   const bool is_complete = layout.has_title() && layout.has_price();
   any_complete_ = any_complete_ || is_complete;
   if (!is_complete && complaint_.empty()) complaint_ = layout.complaint(columns);
   for (auto& line : layout.describe()) {
     if (description_.size() < kDescriptionLinesMax && !has(description_, line)) description_.push_back(std::move(line));
+  }
+  for (const UnreadColumn& column : layout.unread()) {
+    if (unread_.size() < kDescriptionLinesMax && !has(unread_, column)) unread_.push_back(column);
   }
   return layout;
 }

@@ -29,6 +29,7 @@ class TreeReader {
   // Throws if items were read, and none had both a title and a price.
   void finish() const;
   const std::vector<std::pair<std::string, std::string>>& description() const { return description_; }
+  const std::vector<UnreadColumn>& unread() const { return unread_; }
 
  private:
   const Layout& layout_of(const TreeItem& item);
@@ -36,6 +37,7 @@ class TreeReader {
   const config::Retailer& retailer_;
   std::unordered_map<std::uint64_t, Layout> layouts_;
   std::vector<std::pair<std::string, std::string>> description_;
+  std::vector<UnreadColumn> unread_;
   std::string complaint_;
   bool any_complete_ = false;
 };

@@ -41,14 +41,14 @@ void XmlItem::for_each(std::string_view path, const std::function<void(const Ite
   for (const xml::Node element : paths_[path].nodes(element_)) visit(XmlItem(element, paths_));
 }
 
-void XmlItem::read_shipping(const Column& column, Record& record) const {
-  if (column.path.starts_with('@')) return Item::read_shipping(column, record);
+void XmlItem::read_rates(const Column& column, std::vector<Record::Listed>& rates) const {
+  if (column.path.starts_with('@')) return Item::read_rates(column, rates);
   for (const xml::Node rate : element_.elements()) {
     if (rate.name() != column.name) continue;
     if (rate.elements().empty()) {
-      add_shipping(record, cell_of(rate.text()));
+      add_rates(rates, cell_of(rate.text()));
     } else {
-      record.shipping.push_back({cell_of(rate["country"].text()).text, cell_of(rate["price"].text())});
+      rates.push_back(rate_from_members([&](std::string_view name) { return cell_of(rate[name].text()); }));
     }
   }
 }

@@ -25,7 +25,7 @@ class XmlItem : public TreeItem {
 
   Cell at(std::string_view path) const override;
   void for_each(std::string_view path, const std::function<void(const Item&)>& visit) const override;
-  void read_shipping(const Column& column, Record& record) const override;
+  void read_rates(const Column& column, std::vector<Record::Listed>& rates) const override;
   std::vector<Column> columns() const override;
   std::uint64_t shape() const override;
 

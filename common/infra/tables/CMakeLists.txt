@@ -1,0 +1,1 @@
+pb_library(pb_tables USES pb_xml WRAPS LibArchive::LibArchive ZLIB::ZLIB PkgConfig::FreeXl ${CSV_LIBRARY})
