@@ -55,7 +55,8 @@ void Phrases::add(std::string_view phrase) {
   if (pattern.size() == 1) return;
   if (phrase.ends_with('*')) pattern.pop_back();
   if (phrase.starts_with('*')) pattern.erase(0, 1);
-  patterns_.push_back(std::move(pattern));
+  // The longest come first, so that "free of charge" is replaced before "free".
+  patterns_.insert(std::ranges::upper_bound(patterns_, pattern.size(), std::greater(), &std::string::size), pattern);
   keys_.insert(name_key(phrase));
 }
 

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kMendedAtOnceBytes = 16 * kKiB;
 constexpr std::size_t kDoctypeBytesMax = 256 * kKiB;
-constexpr std::size_t kReferenceBytesMax = 64;
+constexpr std::size_t kEntityNameBytesMax = 64;
 // Longer entities could make a small file grow without bound.
 constexpr std::size_t kEntityBytesMax = 200;
 
@@ -120,7 +120,7 @@ class Mender {
     } else if (!closing_.empty()) {
       copy(ahead.starts_with(closing_) ? std::exchange(closing_, {}).size() : 1);
     } else if (ahead.front() == '&') {
-      mend_reference(reference_name(ahead.substr(0, kReferenceBytesMax)));
+      mend_reference(reference_name(ahead.substr(0, kEntityNameBytesMax)));
     } else {
       mend_markup(ahead);
     }
