@@ -74,6 +74,7 @@ class CatalogueJobHandler final : public JobHandler {
   Task<bool> load() {
     auto fresh = std::make_shared<Catalogue>(context_.lexicon);
     SourceRequest call{.budget = {.ask_permit = ask_permit_}, .known_version = version_};
+    call.accepts_saved_copy = std::exchange(is_first_load_, false);
     call.sink = [&](const Offer& offer) { fresh->add(offer); };
     const SourceReport reading = co_await source_->read(call);
     if (!reading.unchanged) {
@@ -89,8 +90,30 @@ class CatalogueJobHandler final : public JobHandler {
     failing_since_.reset();
     retry_.reset();
     next_refresh_ = Clock::now() + std::max<Duration>(context_.retailer.refresh, reading.retry_after.value_or(0ms));
+    if (reading.is_saved_copy) resume_schedule(reading.observed_at);
+    if (reading.save_copy) co_await save_copy(reading);
     // Reading leaves much freed memory behind, which the allocator would otherwise keep.
     malloc_trim(0);
+    co_return true;
+  }
+
+  // A copy from an earlier run is refreshed when that run would have done it. If that time has passed, it is stale.
+  void resume_schedule(UtcTime confirmed_at) {
+    const UtcTime due = confirmed_at + context_.retailer.refresh;
+    next_refresh_ = Clock::now() + (due - utc_now());
+    health_.stale = due < utc_now();
+    if (health_.stale) failing_since_ = due;
+  }
+
+  Task<bool> save_copy(const SourceReport& reading) {
+    Result<void> saved;
+    const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) { saved = reading.save_copy(); };
+    co_await context_.runtime.run_blocking(work);
+    if (!saved && !cannot_save_) {
+      log::warning("cannot keep a download; set `state_dir` to a folder that can be written",
+                   {{"retailer", context_.retailer.name}, {"error", saved.error().message}});
+    }
+    cannot_save_ = !saved;
     co_return true;
   }
 
@@ -141,6 +164,8 @@ class CatalogueJobHandler final : public JobHandler {
   std::optional<UtcTime> written_at_;
   bool is_truncated_ = false;
   bool is_partial_ = false;
+  bool is_first_load_ = true;
+  bool cannot_save_ = false;
   std::optional<UtcTime> failing_since_;
   Health health_{.ready = false};
   TimePoint next_refresh_ = TimePoint::min();

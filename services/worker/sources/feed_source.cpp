@@ -12,6 +12,7 @@
 #include "services/worker/fetch/shop_client.h"
 #include "services/worker/sources/file_watch.h"
 #include "services/worker/sources/kinds.h"
+#include "services/worker/sources/saved_download.h"
 
 namespace pb::worker {
 namespace {
@@ -52,6 +53,12 @@ UtcTime modified_at(const std::string& path) {
   return stat(path.c_str(), &status) == 0 ? std::min(UtcTime(Seconds(status.st_mtime)), utc_now()) : utc_now();
 }
 
+std::string request_text(const config::FeedSettings& settings) {
+  std::string text = settings.source;
+  for (const auto& [name, value] : settings.headers) text += cat('\n', name, ':', value);
+  return text;
+}
+
 // Reads a feed from a file, or downloads it when it has changed.
 class FeedSource final : public Source {
  public:
@@ -59,11 +66,14 @@ class FeedSource final : public Source {
       : retailer_(retailer),
         settings_(std::get<config::FeedSettings>(retailer.source)),
         runtime_(runtime),
-        shop_(runtime.client(), retailer) {}
+        shop_(runtime.client(), retailer),
+ saved_(runtime.state_dir(), retailer.name, request_text(settings_)) {}
 
   Task<SourceReport> read(SourceRequest& call) override {
     if (!call.sample_path.empty()) return read_local(call.sample_path, call);
-    return http::is_web_url(settings_.source) ? download(call) : read_local(settings_.source, call);
+    if (!http::is_web_url(settings_.source)) return read_local(settings_.source, call);
+    auto kept = call.accepts_saved_copy ? saved_.details() : std::nullopt;
+    return kept ? read_saved(std::move(*kept), call) : download(call);
   }
 
   bool has_changed() override {
@@ -87,6 +97,19 @@ class FeedSource final : public Source {
     co_return reading;
   }
 
+  Task<SourceReport> read_saved(SavedDownload::Details kept, SourceRequest& call) {
+    SourceReport reading{.observed_at = kept.confirmed_at, .version = cat(kept.etag, '\n', kept.last_modified)};
+    reading.is_saved_copy = true;
+    reading.written_at = http::parse_http_date(kept.last_modified);
+    reading.notes = co_await parse(saved_.path(), call);
+    co_return reading;
+  }
+
+  static SavedDownload::Details details_of(const SourceReport& reading) {
+    const auto validators = split(reading.version, '\n');
+    return {reading.observed_at, std::string(validators.front()), std::string(validators.back())};
+  }
+
   // A version is the ETag and the Last-Modified date, a line each.
   ShopRequest conditional_request(std::string_view version) const {
     ShopRequest request{.fetch = {.url = settings_.source, .headers = settings_.headers, .bytes_max = kFeedBytesMax}};
@@ -97,24 +120,28 @@ class FeedSource final : public Source {
   }
 
   Task<SourceReport> download(SourceRequest& call) {
-    Download file;
+    const auto file = std::make_shared<Download>();
     ShopRequest request = conditional_request(call.known_version);
-    request.fetch.sink = [&](std::string_view piece) { return file.write(piece); };
+    request.fetch.sink = [&](std::string_view piece) { return file->write(piece); };
     http::Fetched reply;
     try {
       reply = co_await shop_.fetch(request, call.budget);
     } catch (const SourceError&) {
-      if (file.error().empty()) throw;
-      throw SourceError(cat("cannot keep the download in the folder that TMPDIR names: ", file.error()));
+      if (file->error().empty()) throw;
+      throw SourceError(cat("cannot keep the download in the folder that TMPDIR names: ", file->error()));
     }
     throw_if_throttled(reply);
     SourceReport reading{.version = call.known_version,
                          .unchanged = reply.status == 304 && !call.known_version.empty()};
-    if (reading.unchanged) co_return reading;
+    if (reading.unchanged) {
+      reading.save_copy = [this, details = details_of(reading)] { return saved_.confirm(details); };
+      co_return reading;
+    }
     if (reply.status != 200) throw SourceError(cat("the download failed with HTTP ", reply.status));
     reading.version = cat(reply.header("ETag"), '\n', reply.header("Last-Modified"));
     reading.written_at = http::parse_http_date(reply.header("Last-Modified"));
-    const std::string path = file.path();
+    reading.save_copy = [this, file, details = details_of(reading)] { return saved_.save(file->path(), details); };
+    const std::string path = file->path();
     reading.notes = co_await parse(path, call);
     co_return reading;
   }
@@ -135,6 +162,7 @@ class FeedSource final : public Source {
   const config::FeedSettings& settings_;
   SourceRuntime& runtime_;
   ShopClient shop_;
+  const SavedDownload saved_;
   FileWatch watch_;
 };
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "common/domain/offer/query.h"
+#include "common/infra/base/result.h"
 #include "services/worker/fetch/call_budget.h"
 #include "services/worker/reading/offer_reader.h"
 #include "services/worker/reading/source_error.h"
@@ -21,6 +23,8 @@ struct SourceRequest {
   OfferSink sink;
   // Of the copy that the caller already has.
   std::string known_version;
+  // A download that an earlier run has kept will do, if there is one.
+  bool accepts_saved_copy = false;
   // A file that stands in for the network's reply.
   std::string sample_path;
   // Whether the notes should say which field came from where.
@@ -36,6 +40,10 @@ struct SourceReport {
   std::string version;
   // The known version is still current, so no offer was read.
   bool unchanged = false;
+  // The offers are those of a download that an earlier run has kept.
+  bool is_saved_copy = false;
+  // Keeps this download for later runs, once it has proved good. It blocks, and may be empty.
+  std::function<Result<void>()> save_copy;
   // When a feed's file was written, if that is known.
   std::optional<UtcTime> written_at;
   // The source has more than was read.

@@ -21,7 +21,7 @@ ThreadPool::Options pool_for(const config::Config& settings, const std::vector<s
 }  // namespace
 
 SourceRuntime::SourceRuntime(const config::Config& settings, const std::vector<std::string>& retailers)
-    : pool_(pool_for(settings, retailers)) {
+    : state_dir_(settings.state_dir), pool_(pool_for(settings, retailers)) {
   for (const config::Datasource& datasource : settings.datasources) {
     const auto users = std::ranges::count_if(retailers, [&](const std::string& name) {
       const auto* sql = std::get_if<config::SqlSettings>(&settings.retailer(name).source);

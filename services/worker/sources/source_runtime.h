@@ -26,6 +26,7 @@ class SourceRuntime final : public Lifecycle {
   EventLoop& loop() { return loop_; }
   http::Client& client() { return client_; }
   sql::Pool& database(const std::string& datasource) { return databases_.at(datasource); }
+  const std::string& state_dir() const { return state_dir_; }
   ThreadPool::Stats pool_stats() const { return pool_.stats(); }
 
   // Runs `work` on the pool, and rethrows what it threw. Its flag is raised at `due`, or by abort().
@@ -38,6 +39,7 @@ class SourceRuntime final : public Lifecycle {
   void on_start() override { parts_.start(); }
   void on_stop() override { parts_.stop(); }
 
+  const std::string state_dir_;
   EventLoop loop_;
   http::Client client_{loop_};
   std::map<std::string, sql::Pool> databases_;
