@@ -107,6 +107,7 @@ paths:
       security: []
       responses:
         "200": { $ref: "#/components/responses/Healthy" }
+        "503": { $ref: "#/components/responses/TryLater" }
   /readyz:
     get:
       operationId: readiness

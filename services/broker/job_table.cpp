@@ -10,14 +10,27 @@ namespace pb::broker {
 bool JobTable::join(const std::string& key, Caller& caller) {
   const auto found = by_key_.find(key);
   if (found == by_key_.end()) return false;
-  add_caller(found->second, std::move(caller));
+  const auto job = found->second;
+  if (caller.priority < job->priority) {
+    std::list<SharedJob>& from = list_for(*job);
+    job->priority = caller.priority;
+    list_for(*job).splice(list_for(*job).end(), from, job);
+  }
+  add_caller(job, std::move(caller));
   return true;
 }
 
 void JobTable::enqueue(std::string key, Query query, Caller caller) {
-  const auto job = waiting_.insert(waiting_.end(), {.key = std::move(key), .query = std::move(query)});
+  SharedJob fresh{.key = std::move(key), .query = std::move(query), .priority = caller.priority};
+  std::list<SharedJob>& waiting = list_for(fresh);
+  const auto job = waiting.insert(waiting.end(), std::move(fresh));
   by_key_.emplace(job->key, job);
   add_caller(job, std::move(caller));
+}
+
+std::list<SharedJob>& JobTable::list_for(const SharedJob& job) {
+  Lists& lists = lists_.at(static_cast<std::size_t>(job.priority));
+  return job.job == 0 ? lists.waiting : lists.running;
 }
 
 void JobTable::add_caller(Ref job, Caller caller) {
@@ -33,20 +46,21 @@ void JobTable::unindex(const Caller& caller) {
   by_search_.erase(entry);
 }
 
-JobTable::Ref JobTable::next() {
-  PB_CHECK(!waiting_.empty());
-  return waiting_.begin();
+JobTable::Ref JobTable::next(Priority priority) {
+  PB_CHECK(waiting_count(priority) > 0);
+  return lists_.at(static_cast<std::size_t>(priority)).waiting.begin();
 }
 
-const SharedJob& JobTable::next() const {
-  PB_CHECK(!waiting_.empty());
-  return waiting_.front();
+const SharedJob& JobTable::next(Priority priority) const {
+  PB_CHECK(waiting_count(priority) > 0);
+  return lists_of(priority).waiting.front();
 }
 
 void JobTable::start(Ref job, std::int64_t number) {
   PB_CHECK(job->job == 0 && !job->callers.empty());
+  std::list<SharedJob>& waiting = list_for(*job);
   job->job = number;
-  running_.splice(running_.end(), waiting_, job);
+  list_for(*job).splice(list_for(*job).end(), waiting, job);
   by_number_.emplace(number, job);
 }
 
@@ -56,8 +70,9 @@ void JobTable::requeue(Ref job) {
     remove(job);
     return;
   }
+  std::list<SharedJob>& running = list_for(*job);
   by_number_.erase(std::exchange(job->job, 0));
-  waiting_.splice(waiting_.begin(), running_, job);
+  list_for(*job).splice(list_for(*job).begin(), running, job);
 }
 
 SharedJob JobTable::remove(Ref job) {
@@ -66,7 +81,8 @@ SharedJob JobTable::remove(Ref job) {
     by_key_.erase(found);
   for (const Caller& caller : job->callers) unindex(caller);
   SharedJob removed = std::move(*job);
-  (by_number_.erase(removed.job) > 0 ? running_ : waiting_).erase(job);
+  by_number_.erase(removed.job);
+  list_for(removed).erase(job);
   return removed;
 }
 
@@ -77,20 +93,22 @@ const JobTable::Ref* JobTable::find_running(std::int64_t number) const {
 
 std::vector<JobTable::Ref> JobTable::running() {
   std::vector<Ref> refs;
-  for (auto job = running_.begin(); job != running_.end(); ++job) refs.push_back(job);
+  for (Lists& lists : lists_) {
+    for (auto job = lists.running.begin(); job != lists.running.end(); ++job) refs.push_back(job);
+  }
   return refs;
 }
 
 std::size_t JobTable::expire(TimePoint now) {
   const std::size_t before = caller_count();
-  for (std::list<SharedJob>* jobs : {&waiting_, &running_}) {
+  for (std::list<SharedJob>* jobs : {&lists_[0].waiting, &lists_[0].running, &lists_[1].waiting, &lists_[1].running}) {
     for (auto next = jobs->begin(); next != jobs->end();) {
       const auto job = next++;
       job->callers.remove_if([&](const Caller& caller) {
         if (caller.deadline <= now) unindex(caller);
         return caller.deadline <= now;
       });
-      if (job->callers.empty() && jobs == &waiting_) remove(job);
+      if (job->callers.empty() && job->job == 0) remove(job);
     }
   }
   return before - caller_count();

@@ -65,7 +65,8 @@ void RetailerQueue::on_workers_changed(TimePoint now) {
 }
 
 void RetailerQueue::on_request(const Peer& frontend, wire::Request request, TimePoint now) {
-  Caller caller{frontend, std::move(request.search_id), now + request.budget};
+  Caller caller{frontend, std::move(request.search_id), now + request.budget,
+                request.background ? Priority::kBackground : Priority::kSearch};
   if (!settings_.policy.wants_condition) request.query.condition.reset();
   if (!settings_.policy.wants_country) request.query.country.clear();
   // A shop is asked the same whatever the filter, so one call and one cached reply serve all.
@@ -87,7 +88,9 @@ void RetailerQueue::on_request(const Peer& frontend, wire::Request request, Time
 }
 
 std::optional<wire::Outcome> RetailerQueue::admit(std::string key, Query query, Caller& caller, TimePoint now) {
-  if (jobs_.caller_count() >= shared_.callers_max) {
+  // The last quarter of the queue is for searches.
+  const std::size_t reserved = caller.priority == Priority::kBackground ? shared_.callers_max / 4 : 0;
+  if (jobs_.caller_count() + reserved >= shared_.callers_max) {
     return {{Status::kOverloaded, cat(jobs_.caller_count(), " requests are already waiting")}};
   }
   if (settings_.policy.merge_requests && jobs_.join(key, caller)) {
@@ -96,7 +99,8 @@ std::optional<wire::Outcome> RetailerQueue::admit(std::string key, Query query, 
   }
   if (auto refusal = obstacle(now)) return refusal;
   if (settings_.job_is_call) {
-    const TimePoint turn = quota_.turn(pending_permits_.size() + jobs_.waiting_count(), now);
+    const TimePoint turn =
+        quota_.turn(caller.priority, pending_permits_.size() + scheduler_.jobs_ahead(caller.priority), now);
     if (turn > now && turn >= caller.deadline) {
       return {{Status::kRateLimited, "its rate limit allows no call before the deadline", to_millis(turn - now)}};
     }
@@ -118,16 +122,15 @@ std::optional<wire::Outcome> RetailerQueue::obstacle(TimePoint now) const {
 
 void RetailerQueue::advance(TimePoint now) {
   grant_permits(now);
-  while (jobs_.waiting_count() > 0) {
-    const auto job = jobs_.next();
-    if (job->deadline <= now) {
-      stats_.expired += jobs_.remove(job).callers.size();
-    } else if (const auto refusal = obstacle(now)) {
-      answer(jobs_.remove(job), *refusal, now);
-    } else if (const Scheduler::Choice choice = scheduler_.choose(now); choice.action == Scheduler::Action::kDispatch) {
+  while (true) {
+    clear_head(Priority::kSearch, now);
+    clear_head(Priority::kBackground, now);
+    if (jobs_.waiting_count() == 0) return;
+    const Scheduler::Choice choice = scheduler_.choose(now);
+    if (choice.action == Scheduler::Action::kDispatch) {
       dispatch(choice, now);
     } else if (choice.action == Scheduler::Action::kShed) {
-      answer(jobs_.remove(job), {Status::kOverloaded, "no slot came free in time"}, now);
+      answer(jobs_.remove(jobs_.next(choice.priority)), {Status::kOverloaded, "no slot came free in time"}, now);
     } else {
       wake_at(choice.until);
       return;
@@ -135,15 +138,29 @@ void RetailerQueue::advance(TimePoint now) {
   }
 }
 
-void RetailerQueue::take_turn(TimePoint now) {
+void RetailerQueue::clear_head(Priority priority, TimePoint now) {
+  while (jobs_.waiting_count(priority) > 0) {
+    const auto job = jobs_.next(priority);
+    if (job->deadline <= now) {
+      stats_.expired += jobs_.remove(job).callers.size();
+    } else if (const auto refusal = obstacle(now)) {
+      answer(jobs_.remove(job), *refusal, now);
+    } else {
+      return;
+    }
+  }
+}
+
+void RetailerQueue::take_turn(Priority priority, TimePoint now) {
   if (!quota_.limited()) return;
-  quota_.record_call(now);
+  quota_.record_call(priority, now);
   shared_.changed_ledgers.insert(name_);
 }
 
 void RetailerQueue::on_permit_request(const Peer& worker, const wire::PermitRequest& request, TimePoint now) {
   const TimePoint deadline = now + request.budget;
-  if (quota_.turn(pending_permits_.size(), now) >= deadline || pending_permits_.size() >= shared_.callers_max) {
+  if (quota_.turn(Priority::kSearch, pending_permits_.size(), now) >= deadline ||
+      pending_permits_.size() >= shared_.callers_max) {
     shared_.outbox.push_back({worker, wire::Permit{request.permit, false}});
     return;
   }
@@ -164,17 +181,17 @@ void RetailerQueue::grant_permits(TimePoint now) {
       continue;
     }
     if (!quota_.is_home()) return;
-    if (const TimePoint turn = quota_.turn(0, now); turn > now) {
+    if (const TimePoint turn = quota_.turn(Priority::kSearch, 0, now); turn > now) {
       wake_at(turn);
       return;
     }
-    take_turn(now);
+    take_turn(Priority::kSearch, now);
     shared_.outbox.push_back({permit.worker, wire::Permit{permit.permit, true, name_, quota_.usage(now)}});
   }
 }
 
 void RetailerQueue::dispatch(const Scheduler::Choice& choice, TimePoint now) {
-  const auto job = jobs_.next();
+  const auto job = jobs_.next(choice.priority);
   const wire::Announcement& announced = choice.worker->announced;
   job->worker = choice.worker->peer;
   job->started = now;
@@ -186,7 +203,8 @@ void RetailerQueue::dispatch(const Scheduler::Choice& choice, TimePoint now) {
   trial_running_ = trial_running_ || job->is_trial;
   slots_.occupy(job->worker);
   jobs_.start(job, ++shared_.last_job);
-  if (choice.takes_turn) take_turn(now);
+  if (choice.takes_turn) take_turn(choice.priority, now);
+  scheduler_.on_dispatch(choice.priority);
   shared_.outbox.push_back({job->worker, wire::Job{job->job, name_, job->callers.front().search_id, job->query,
                                                    choice.needs_permit, quota_.usage(now)}});
 }

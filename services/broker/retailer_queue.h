@@ -85,7 +85,9 @@ class RetailerQueue {
   // The reason why no call can be made for the time being, if there is one.
   std::optional<wire::Outcome> obstacle(TimePoint now) const;
   std::optional<wire::Outcome> admit(std::string key, Query query, Caller& caller, TimePoint now);
-  void take_turn(TimePoint now);
+  // Removes the jobs at the head of that priority's queue that are too late, or cannot be made at all.
+  void clear_head(Priority priority, TimePoint now);
+  void take_turn(Priority priority, TimePoint now);
   void wake_at(TimePoint time) { shared_.wakeup = std::min(shared_.wakeup, time); }
   void drop_permits_of(const Peer& worker);
   void grant_permits(TimePoint now);

@@ -4,6 +4,7 @@
 
 #include "common/infra/runtime/quota.h"
 #include "proto/call_ledger.h"
+#include "services/broker/job_table.h"
 #include "services/broker/worker_slots.h"
 
 namespace pb::broker {
@@ -24,22 +25,29 @@ class RetailerQuota {
   void on_workers(const WorkerSlots& workers, const std::vector<RateLimit>& limits, TimePoint now);
   // Returns whether it had news.
   bool merge(const wire::Usage& usage, TimePoint now);
-  void record_call(TimePoint now);
+  void record_call(Priority priority, TimePoint now);
   void record_pause(Millis length, TimePoint now) { ledger_.record_pause(length, now); }
 
   bool limited() const { return !limits_.empty(); }
   // Whether calls are granted here, rather than by another broker.
   bool is_home() const { return is_home_ || !limited(); }
-  // The earliest time of a call that has `ahead` others waiting before it.
-  TimePoint turn(std::size_t ahead, TimePoint now) const;
+  // The earliest time of a call that has `ahead` others waiting before it. Background work leaves the last quarter of
+  // each limit to searches, except that it may always have an eighth.
+  TimePoint turn(Priority priority, std::size_t ahead, TimePoint now) const;
   // The end of the pause that the shop has asked for.
   TimePoint paused_until() const { return ledger_.paused_until(); }
   wire::Usage usage(TimePoint now) const { return ledger_.usage(now); }
 
  private:
+  void set_limits(const std::vector<RateLimit>& limits);
+
   wire::CallLedger& ledger_;
   std::vector<RateLimit> limits_;
   Quota quota_{kMargin};
+  // The limits less what is left to searches.
+  std::vector<RateLimit> background_limits_;
+  // Counts background calls against the share that they always have.
+  Quota background_share_;
   bool is_home_ = false;
   TimePoint handover_ends_ = TimePoint::min();
 };

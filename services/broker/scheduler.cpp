@@ -10,16 +10,46 @@ Scheduler::Choice Scheduler::choose(TimePoint now) const {
   const wire::Announcement* leading = slots_.leading();
   PB_CHECK(leading != nullptr);
   const bool uses_quota = leading->job_is_call && quota_.limited();
-  Choice choice = choose_worker(*leading, uses_quota && !quota_.is_home(), now);
-  if (choice.worker == nullptr) return choice;
+  const Choice worker = choose_worker(*leading, uses_quota && !quota_.is_home(), now);
+  if (worker.worker == nullptr) return worker;
 
-  const bool is_contested = jobs_.waiting_count() > 1 && jobs_.running_count() > 0 &&
-                            choice.worker->in_use + 1 == choice.worker->announced.slots;
-  if (is_contested && jobs_.next().deadline - now < call_time_.usual_max()) return {.action = Action::kShed};
+  const bool has_searches = jobs_.waiting_count(Priority::kSearch) > 0;
+  if (jobs_.waiting_count(Priority::kBackground) > 0 && (!has_searches || overtaken_ >= kSearchesPerBackgroundJob)) {
+    const Choice choice =
+        background_has_room() ? choose_time(worker, Priority::kBackground, uses_quota, now) : Choice{};
+    if (choice.action == Action::kDispatch || !has_searches) return choice;
+  }
+  const bool is_contested = jobs_.waiting_count(Priority::kSearch) > 1 && jobs_.running_count() > 0 &&
+                            worker.worker->in_use + 1 == worker.worker->announced.slots;
+  if (is_contested && jobs_.next(Priority::kSearch).deadline - now < call_time_.usual_max())
+    return {.action = Action::kShed};
+  return choose_time(worker, Priority::kSearch, uses_quota, now);
+}
 
-  if (const TimePoint turn = uses_quota ? quota_.turn(0, now) : now; turn > now) return {.until = turn};
+Scheduler::Choice Scheduler::choose_time(Choice choice, Priority priority, bool uses_quota, TimePoint now) const {
+  if (const TimePoint turn = uses_quota ? quota_.turn(priority, 0, now) : now; turn > now) return {.until = turn};
+  choice.priority = priority;
   choice.takes_turn = uses_quota && !choice.needs_permit;
   return choice;
+}
+
+bool Scheduler::background_has_room() const {
+  std::size_t slots = 0;
+  for (const WorkerSlots::Worker& worker : slots_.all()) {
+    if (!worker.announced.standby) slots += static_cast<std::size_t>(worker.announced.slots);
+  }
+  return jobs_.running_count(Priority::kBackground) < std::max<std::size_t>(slots * 3 / 4, 1);
+}
+
+std::size_t Scheduler::jobs_ahead(Priority priority) const {
+  if (priority == Priority::kBackground) return jobs_.waiting_count();
+  const std::size_t searches = jobs_.waiting_count(Priority::kSearch);
+  return searches + std::min(jobs_.waiting_count(Priority::kBackground), searches / kSearchesPerBackgroundJob);
+}
+
+void Scheduler::on_dispatch(Priority priority) {
+  const bool overtakes = priority == Priority::kSearch && jobs_.waiting_count(Priority::kBackground) > 0;
+  overtaken_ = overtakes ? overtaken_ + 1 : 0;
 }
 
 Scheduler::Choice Scheduler::choose_worker(const wire::Announcement& leading, bool needs_permit, TimePoint now) const {

@@ -5,11 +5,6 @@
 #include "services/frontend/site.h"
 
 namespace pb::frontend {
-namespace {
-
-http::Response healthy() { return {.body = R"({"status":"ok"})"}; }
-
-}  // namespace
 
 FrontendService::FrontendService(config::Snapshot settings, const matching::Lexicon& lexicon,
                                  std::optional<wire::ClientKeys> keys)
@@ -33,7 +28,8 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
     return http::Response{.body = retailers_json(*engine_.retailer_directory(caller))};
   };
   const auto ready = [this](const auto&, const auto*) {
-    return engine_.retailer_directory(nullptr)->brokers_up() == 0 ? unavailable("no broker can be reached") : healthy();
+    return engine_.retailer_directory(nullptr)->brokers_up() == 0 ? unavailable("no broker can be reached")
+                                                                  : http::liveness();
   };
   return {
       {"GET", "/v1/search", {Guard::kSearch, search(false)}},
@@ -43,7 +39,7 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
        "/metrics",
        {Guard::kKey, [this](const auto&, const auto* caller) { return http::metrics_response(metrics(caller)); }}},
       {"GET", "/openapi.yaml", {Guard::kHost, [](const auto&, const auto*) { return api_description(); }}},
-      {"GET", "/healthz", {Guard::kNone, [](const auto&, const auto*) { return healthy(); }}},
+      {"GET", "/healthz", {Guard::kNone, [](const auto&, const auto*) { return http::liveness(); }}},
       {"GET", "/readyz", {Guard::kNone, ready}},
   };
 }

@@ -107,7 +107,9 @@ class CatalogueJobHandler final : public JobHandler {
 
   Task<bool> save_copy(const SourceReport& reading) {
     Result<void> saved;
-    const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) { saved = reading.save_copy(); };
+    const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
+      saved = reading.save_copy();
+    };
     co_await context_.runtime.run_blocking(work);
     if (!saved && !cannot_save_) {
       log::warning("cannot keep a download; set `state_dir` to a folder that can be written",

@@ -4,7 +4,7 @@ import { existsSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { configure, deploy, statuses } from "../support/deployment.js";
 import { echo, startShop, withStatus } from "../support/shop.js";
-import { until } from "../support/wait.js";
+import { gate, times, until } from "../support/wait.js";
 
 /** One shop allows three calls an hour, and the other asks for an hour's pause. */
 async function sparedShops(t) {
@@ -70,4 +70,28 @@ test("a state folder that cannot be written, or holds a damaged file, costs only
     await until(() => warning.test(system.brokers[0].stderr));
   }
   assert.deepEqual(calls(), [6, 2]);
+});
+
+test("clients that hang up spend no calls", async (t) => {
+  const released = gate();
+  const shop = await startShop(t, async (call) => (await released, echo(call)));
+  const system = await deploy(t, { retailers: { a: shop.retailer({ concurrency: 1, rate_limit: ["20/h"] }) } });
+  const first = system.search({ q: "cup" });
+  await until(() => shop.calls.length === 1);
+  const hangUp = new AbortController();
+  const gone = times(15, (i) =>
+    system
+      .get(i % 2 ? "/v1/search" : "/v1/search/stream", { q: `mug ${i}` }, { signal: hangUp.signal })
+      .then((response) => response.text()),
+  );
+  await until(async () => (await system.brokers[0].metric("queue_depth")) === 15);
+  hangUp.abort();
+  await Promise.allSettled(gone);
+  await until(async () => (await system.brokers[0].metric("cancelled_requests_total")) === 15);
+  released.open();
+  await Promise.all([first, system.search({ q: "jug" })]);
+  assert.deepEqual(
+    shop.calls.map(({ q }) => q),
+    ["cup", "jug"],
+  );
 });

@@ -6,6 +6,7 @@
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/http/connection.h"
+#include "common/infra/runtime/event_loop.h"
 #include "common/infra/runtime/files.h"
 #include "common/infra/runtime/log.h"
 
@@ -262,12 +263,17 @@ void Server::on_start() { engine_->start(); }
 void Server::on_stop() { engine_->stop(); }
 ThreadPool::Stats Server::pool_stats() const { return engine_->pool_stats(); }
 
+Response liveness() {
+  if (EventLoop::any_stuck()) return problem(503, "an event loop of this process is stuck");
+  return {.body = R"({"status":"ok"})"};
+}
+
 std::unique_ptr<Server> make_admin_server(HostPort listen, std::function<std::string()> metrics) {
   return std::make_unique<Server>(
       Server::Options{.listen = std::move(listen)},
       [metrics = std::move(metrics)](const Request& request, const Server::ReadBody& /*read_body*/) -> Response {
         if (request.path == "/metrics") return metrics_response(metrics());
-        if (request.path == "/healthz") return {.body = R"({"status":"ok"})"};
+        if (request.path == "/healthz") return liveness();
         return problem(404, "the routes are /healthz and /metrics");
       });
 }

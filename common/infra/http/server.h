@@ -42,6 +42,9 @@ class Server final : public Lifecycle {
   std::unique_ptr<Engine> engine_;
 };
 
+// The answer to /healthz. It fails while an event loop of this process is stuck.
+Response liveness();
+
 // Serves /healthz and /metrics for a process that has no other HTTP.
 std::unique_ptr<Server> make_admin_server(HostPort listen, std::function<std::string()> metrics);
 

@@ -4,11 +4,11 @@
 
 namespace pb {
 
-TimePoint Quota::turn(std::size_t ahead, TimePoint now) const {
+TimePoint Quota::turn(const std::vector<RateLimit>& limits, std::size_t ahead, TimePoint now) const {
   // Far beyond any deadline, yet safe to add to a time.
   constexpr Millis kNever = 24h * 365;
   TimePoint turn = now;
-  for (const RateLimit& limit : limits_) {
+  for (const RateLimit& limit : limits) {
     const auto calls = static_cast<std::size_t>(limit.calls);
     const Millis window = limit.period + margin_;
     // Each call takes over the place of the one `calls` before it, once that has left the window.

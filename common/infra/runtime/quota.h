@@ -18,7 +18,9 @@ class Quota {
   void set_limits(std::vector<RateLimit> limits) { limits_ = std::move(limits); }
 
   // The earliest time of a call that has `ahead` others waiting before it.
-  TimePoint turn(std::size_t ahead, TimePoint now) const;
+  TimePoint turn(std::size_t ahead, TimePoint now) const { return turn(limits_, ahead, now); }
+  // The same under other limits, which must allow no more calls and have no longer periods.
+  TimePoint turn(const std::vector<RateLimit>& limits, std::size_t ahead, TimePoint now) const;
   // Calls may be recorded out of order.
   void record(TimePoint made, std::int64_t calls = 1);
 

@@ -47,13 +47,15 @@ std::string BrokerClient::next_search_id() { return cat(id_prefix_, ++searches_)
 void BrokerClient::open(RequestRouter::Search search) {
   loop_.post([this, search = std::move(search)]() mutable {
     router_.open(std::move(search), Clock::now());
-    ++next_socket_;
     flush();
   });
 }
 
 void BrokerClient::close(std::string id) {
-  loop_.post([this, id = std::move(id)] { router_.close(id); });
+  loop_.post([this, id = std::move(id)] {
+    router_.close(id, Clock::now());
+    flush();
+  });
 }
 
 void BrokerClient::on_message(std::size_t broker, wire::Message message) {
@@ -77,8 +79,8 @@ void BrokerClient::on_directory(std::size_t broker, std::optional<wire::Director
 
 // A request that no socket takes makes its link report a loss, and is then sent again.
 void BrokerClient::flush() {
-  for (auto& [broker, request] : router_.take_outbox()) {
-    unsent_ += links_[broker]->send(std::move(request), next_socket_) ? 0U : 1U;
+  for (const auto& [broker, message, sequence] : router_.take_outbox()) {
+    unsent_ += links_[broker]->send(message, sequence) ? 0U : 1U;
   }
 }
 

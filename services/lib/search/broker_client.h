@@ -39,7 +39,6 @@ class BrokerClient final : public Lifecycle {
   EventLoop loop_;
   RequestRouter router_;
   std::vector<std::unique_ptr<wire::BrokerLink>> links_;
-  std::size_t next_socket_ = 0;
   std::uint64_t unsent_ = 0;
   std::uint64_t unexpected_ = 0;
   mutable Mutex mutex_;

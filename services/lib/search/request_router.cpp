@@ -5,21 +5,38 @@
 namespace pb::search {
 
 bool RequestRouter::send(Open& open, std::size_t index, TimePoint now) {
-  const Search& search = open.search;
-  const RetailerDirectory::Retailer* retailer = directory_.find(search.retailers[index]);
-  const auto home = retailer == nullptr ? std::nullopt : retailer->home;
-  open.requests[index].broker = home;
-  if (!home) return false;
-  const Millis budget = std::chrono::ceil<Millis>(search.deadline - now);
-  if (budget > 0ms)
-    outbox_.push_back(
-        {*home, {search.id, search.retailers[index], search.query, budget, search.max_age, search.background}});
+  const RetailerDirectory::Retailer* retailer = directory_.find(open.search.retailers[index]);
+  open.requests[index].broker.reset();
+  if (retailer == nullptr || !retailer->home) return false;
+  send_to(*retailer->home, open, index, now);
   return true;
+}
+
+void RequestRouter::send_to(std::size_t broker, Open& open, std::size_t index, TimePoint now) {
+  const Search& search = open.search;
+  open.requests[index].broker = broker;
+  const Millis budget = std::chrono::ceil<Millis>(search.deadline - now);
+  if (budget <= 0ms) return;
+  outbox_.push_back(
+      {broker,
+       wire::Request{search.id, search.retailers[index], search.query, budget, search.max_age, search.background},
+       open.sequence});
+}
+
+void RequestRouter::close(const std::string& id, TimePoint now) {
+  const auto closed = searches_.extract(id);
+  if (closed.empty() || now >= closed.mapped().search.deadline) return;
+  const Open& open = closed.mapped();
+  for (std::size_t index = 0; index < open.requests.size(); ++index) {
+    const RequestState& request = open.requests[index];
+    if (request.answered || !request.broker) continue;
+    outbox_.push_back({*request.broker, wire::Cancel{id, open.search.retailers[index]}, open.sequence});
+  }
 }
 
 void RequestRouter::open(Search search, TimePoint now) {
   const std::size_t count = search.retailers.size();
-  Open open{std::move(search), std::vector<RequestState>(count), count};
+  Open open{std::move(search), std::vector<RequestState>(count), count, ++opened_};
   for (std::size_t index = 0; index < count; ++index) {
     if (send(open, index, now)) continue;
     const RetailerDirectory::Retailer* retailer = directory_.find(open.search.retailers[index]);
@@ -52,12 +69,13 @@ void RequestRouter::on_reply(wire::Reply reply, TimePoint now) {
     ++stats_.duplicate;
     return;
   }
-  // The workers may have left this broker but not another.
-  const RetailerDirectory::Retailer* retailer =
-      reply.outcome.status == Status::kUnavailable ? directory_.find(reply.retailer) : nullptr;
-  if (retailer != nullptr && retailer->home != request.broker && send(open, index, now)) {
-    ++stats_.resent;
-    return;
+  // The workers may have left this broker but not another. Its directory may say so only after this reply.
+  if (reply.outcome.status == Status::kUnavailable && !std::exchange(request.found_no_worker, true)) {
+    if (const auto other = directory_.home_other_than(request.broker, reply.retailer)) {
+      send_to(*other, open, index, now);
+      ++stats_.resent;
+      return;
+    }
   }
   request.answered = true;
   open.search.deliver(index, std::move(reply.outcome));

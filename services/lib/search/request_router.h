@@ -25,7 +25,10 @@ class RequestRouter {
   };
   struct Outgoing {
     std::size_t broker = 0;
-    wire::Request request;
+    // A Request or a Cancel.
+    wire::Message message;
+    // Equal for the messages of one search, which must keep their order.
+    std::size_t sequence = 0;
   };
   struct Stats {
     std::uint64_t late = 0;
@@ -39,8 +42,8 @@ class RequestRouter {
       : directory_(std::move(directory)), id_prefix_(std::move(id_prefix)) {}
 
   void open(Search search, TimePoint now);
-  // Needed only for a search that has not had all its replies.
-  void close(const std::string& id) { searches_.erase(id); }
+  // Needed only for a search that has not had all its replies. Before its deadline, this cancels its requests.
+  void close(const std::string& id, TimePoint now);
   void on_reply(wire::Reply reply, TimePoint now);
   // Nothing for a broker that is gone. The requests of one that is gone or restarted move to their new home.
   void on_directory(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now);
@@ -55,20 +58,24 @@ class RequestRouter {
     // Nothing while the request waits for a new home.
     std::optional<std::size_t> broker;
     bool answered = false;
+    bool found_no_worker = false;
   };
   struct Open {
     Search search;
     std::vector<RequestState> requests;
     std::size_t unanswered = 0;
+    std::size_t sequence = 0;
   };
 
   // False if the retailer has no home.
   bool send(Open& open, std::size_t index, TimePoint now);
+  void send_to(std::size_t broker, Open& open, std::size_t index, TimePoint now);
 
   RetailerDirectory directory_;
   const std::string id_prefix_;
   std::unordered_map<std::string, Open> searches_;
   std::vector<Outgoing> outbox_;
+  std::size_t opened_ = 0;
   bool has_unrouted_ = false;
   Stats stats_;
 };

@@ -25,13 +25,14 @@ void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory
   });
   for (auto& [name, retailer] : retailers_) {
     const auto& seen = reports.try_emplace(name, directories_.size()).first->second;
-    const auto home_with = [&](std::int64_t workers_min) {
+    const auto home_with = [&](std::int64_t workers_min, std::optional<std::size_t> except = std::nullopt) {
       return wire::home_broker(name, seen.size(), [&](std::size_t index) -> std::optional<std::string_view> {
-        if (seen[index] == nullptr || seen[index]->workers < workers_min) return std::nullopt;
+        if (index == except || seen[index] == nullptr || seen[index]->workers < workers_min) return std::nullopt;
         return directories_[index]->broker;
       });
     };
     retailer.home = home_with(1);
+    retailer.next_home = home_with(1, retailer.home);
     const auto reporter = retailer.home ? retailer.home : home_with(0);
     const auto known_currency = retailer.entry.currency;
     retailer.entry = reporter ? *seen[*reporter] : wire::DirectoryEntry{.name = name};
@@ -54,6 +55,13 @@ RetailerDirectory RetailerDirectory::only(std::span<const std::string> names) co
 const RetailerDirectory::Retailer* RetailerDirectory::find(std::string_view name) const {
   const auto found = retailers_.find(name);
   return found == retailers_.end() ? nullptr : &found->second;
+}
+
+std::optional<std::size_t> RetailerDirectory::home_other_than(std::optional<std::size_t> broker,
+                                                              std::string_view name) const {
+  const Retailer* retailer = find(name);
+  if (retailer == nullptr) return std::nullopt;
+  return retailer->home == broker ? retailer->next_home : retailer->home;
 }
 
 std::size_t RetailerDirectory::brokers_up() const {

@@ -18,6 +18,8 @@ class RetailerDirectory {
     wire::DirectoryEntry entry;
     // Nothing while no broker has a worker for it.
     std::optional<std::size_t> home;
+    // Where the home would be without that broker.
+    std::optional<std::size_t> next_home;
     bool configured = false;
     TimePoint last_had_worker;
   };
@@ -31,6 +33,7 @@ class RetailerDirectory {
   // A copy in which no other retailers exist. It is for reading, and must not be updated.
   RetailerDirectory only(std::span<const std::string> names) const;
   const Retailer* find(std::string_view name) const;
+  std::optional<std::size_t> home_other_than(std::optional<std::size_t> broker, std::string_view name) const;
   std::size_t brokers_up() const;
   // Empty for a broker that is gone.
   std::string_view instance(std::size_t broker) const;

@@ -67,7 +67,7 @@ class FeedSource final : public Source {
         settings_(std::get<config::FeedSettings>(retailer.source)),
         runtime_(runtime),
         shop_(runtime.client(), retailer),
- saved_(runtime.state_dir(), retailer.name, request_text(settings_)) {}
+        saved_(runtime.state_dir(), retailer.name, request_text(settings_)) {}
 
   Task<SourceReport> read(SourceRequest& call) override {
     if (!call.sample_path.empty()) return read_local(call.sample_path, call);

@@ -23,6 +23,10 @@ class BrokerTest : public testing::Test {
   void ask(const std::string& id, const std::string& q, Millis budget = 10s) {
     send("frontend", wire::Request{id, "shop", {q}, budget});
   }
+  void ask_in_background(const std::string& q, Millis budget = 10s) {
+    send("frontend",
+         wire::Request{.search_id = q, .retailer = "shop", .query = {q}, .budget = budget, .background = true});
+  }
   void finish(std::size_t job, wire::Outcome outcome = outcome_of({})) {
     send(jobs.at(job).first, wire::JobResult{jobs.at(job).second.job, "shop", std::move(outcome)});
   }
@@ -47,7 +51,7 @@ class BrokerTest : public testing::Test {
 
   Policy policy;
   TimePoint now{1h};
-  Broker broker{{.callers_max = 5, .cache_bytes = 10'000, .instance = "test"}};
+  Broker broker{{.callers_max = 20, .cache_bytes = 10'000, .instance = "test"}};
   std::map<Peer, wire::Hello> alive;
   std::vector<std::pair<Peer, wire::Job>> jobs;
   std::vector<std::string> replies;
@@ -220,6 +224,63 @@ TEST_F(BrokerTest, AwayFromTheHomeAJobGrantsNoCallAndAPermitWaits) {
   EXPECT_THAT(permits, IsEmpty());
   pass(10ms);
   EXPECT_THAT(permits, ElementsAre(true));
+}
+
+TEST_F(BrokerTest, BackgroundWorkWaitsBehindSearchesButGetsEveryFifthCall) {
+  join_worker("w", 1);
+  for (const char* q : {"x", "y", "z"}) ask_in_background(q);
+  for (const char* q : {"1", "2", "3", "4", "5", "6"}) ask(q, q);
+  std::string order;
+  for (std::size_t job = 0; job < 9; ++job) {
+    order += jobs.at(job).second.query.q;
+    finish(job);
+  }
+  EXPECT_EQ(order, "x1234y56z");
+}
+
+TEST_F(BrokerTest, BackgroundWorkLeavesSearchesAQuarterOfTheSlotsAndOfTheQueue) {
+  join_worker("w", 4);
+  for (int i = 0; i < 16; ++i) ask_in_background(cat("b", i));
+  EXPECT_THAT(replies, ElementsAre("b15 overloaded"));
+  ask("1", "mug");
+  EXPECT_THAT(dispatched(), ElementsAre("w b0", "w b1", "w b2", "w mug"));
+}
+
+TEST_F(BrokerTest, ASearchThatJoinsABackgroundJobRaisesIt) {
+  join_worker("w", 2);
+  for (const char* q : {"x", "y", "z"}) ask_in_background(q);
+  ask("1", "z");
+  finish(1);
+  EXPECT_THAT(dispatched(), ElementsAre("w x", "w z"));
+  EXPECT_THAT(replies, ElementsAre("z ok", "1 ok"));
+}
+
+TEST_F(BrokerTest, BackgroundWorkLeavesSearchesAQuarterOfTheQuota) {
+  policy.rate_limits = {{8, 1h}};
+  join_worker("w", 100);
+  for (int i = 0; i < 7; ++i) ask_in_background(cat("b", i));
+  for (const char* q : {"1", "2", "3"}) ask(q, q);
+  EXPECT_EQ(jobs.size(), 8U);
+  EXPECT_THAT(replies, ElementsAre("b6 rate_limited", "3 rate_limited"));
+}
+
+TEST_F(BrokerTest, BackgroundWorkHasAnEighthOfTheQuotaHoweverMuchSearchesUse) {
+  policy.rate_limits = {{8, 1h}};
+  join_worker("w", 100);
+  for (int i = 0; i < 6; ++i) ask(cat(i), cat(i));
+  for (const char* q : {"x", "y"}) ask_in_background(q);
+  EXPECT_EQ(dispatched().back(), "w x");
+  EXPECT_THAT(replies, ElementsAre("y rate_limited"));
+}
+
+TEST_F(BrokerTest, BackgroundWorkIsPacedByItsTurns) {
+  policy.rate_limits = {{4, 1s}};
+  join_worker("w", 100);
+  for (int i = 0; i < 9; ++i) ask_in_background(cat("b", i));
+  for (const std::size_t expected : {3U, 6U, 9U}) {
+    EXPECT_EQ(jobs.size(), expected);
+    pass(1100ms);
+  }
 }
 
 TEST_F(BrokerTest, CachesForItsTime) {

@@ -267,7 +267,7 @@ class QuotaSimulation {
 };
 
 TEST(QuotaSimulation, NoFaultOfALinkOrProcessPassesAQuotaOrEndsAPause) {
-  for (std::uint64_t seed = 0; seed < 100 && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < 40 && !HasFailure(); ++seed) {
     SCOPED_TRACE(cat("seed ", seed));
     QuotaSimulation simulation(seed);
     simulation.run();

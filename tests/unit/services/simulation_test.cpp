@@ -92,7 +92,8 @@ class Simulation {
     after(wire::kHeartbeatInterval, [this] { beat(); });
   }
 
-  void to_broker(std::size_t index, const std::string& peer, const wire::Message& message) {
+  void to_broker(std::size_t index, const std::string& peer, wire::Message message) {
+    if (auto* request = std::get_if<wire::Request>(&message)) request->background = chance(30);
     transmit([=, this] {
       if (!homes_.at(index).core) return;
       homes_.at(index).core->on_message(peer, wire::Role::kAny, message, now_);
@@ -147,7 +148,7 @@ class Simulation {
   }
 
   void flush_frontend() {
-    for (const auto& [index, request] : router_.take_outbox()) to_broker(index, "frontend", request);
+    for (const auto& out : router_.take_outbox()) to_broker(out.broker, "frontend", out.message);
   }
 
   void search(const std::string& id) {
@@ -165,6 +166,8 @@ class Simulation {
     router_.open({id, query, std::nullopt, gather.cutoff(), asked, deliver}, now_);
     flush_frontend();
     after(gather.cutoff() - now_, [this, id] { finish_if_done(id); });
+    // Its client hangs up.
+    if (chance(10)) after(up_to(300ms), [this, id] { router_.close(id, now_); });
   }
 
   void finish_if_done(const std::string& id) {
@@ -172,7 +175,8 @@ class Simulation {
     if (found == open_.end() || !found->second.done(now_)) return;
     search::Gather& gather = found->second;
     gather.close(now_);
-    router_.close(id);
+    router_.close(id, now_);
+    flush_frontend();
     const search::SearchResult result = gather.result(std::make_shared<Rates>());
     EXPECT_LE(now_, result.deadline());
     std::size_t answered = 0;
