@@ -31,9 +31,10 @@ Query read_query(Value header) {
   const auto text = [&](std::string_view key) { return std::string(read_text(source[key], kQueryBytesMax)); };
   Query query{.q = text("q"), .gtin = text("gtin"), .mpn = text("mpn"), .brand = text("brand")};
   if (source["condition"].present()) query.condition = read_choice(source["condition"], kConditionNames);
+  query.url = read_text(source["url"], kUrlBytesMax);
   query.country = read_text(source["country"], 2);
   query.filter = read_filter(source["filter"]);
-  if (query.text().empty()) reject(source, "an object with `q`, `gtin` or `mpn`");
+  if (query.text().empty()) reject(source, "an object with `q`, `gtin`, `mpn` or `url`");
   return query;
 }
 
@@ -116,6 +117,7 @@ Hello read_hello(Value header) {
                                .problem = read_detail(source["problem"]),
                                .currency = if_present(source["currency"], read_currency)});
     Announcement& retailer = hello.retailers.back();
+    retailer.kind = read_text(source["kind"], kNameBytesMax);
     retailer.standby = read_flag(source["standby"]);
     if (source["home"].present()) retailer.home = read_choice(source["home"], kQuotaHomeNames);
     retailer.usage = read_usage(source["usage"]);
@@ -133,6 +135,7 @@ Directory read_directory(Value header) {
                                    .state = read_choice(required(source, "state"), kRetailerStateNames),
                                    .last_error = read_detail(source["last_error"]),
                                    .currency = if_present(source["currency"], read_currency)});
+    directory.retailers.back().kind = read_text(source["kind"], kNameBytesMax);
   }
   return directory;
 }

@@ -78,6 +78,7 @@ class Encoder {
       out_.begin_object().key("name").text(entry.name).key("workers").number(entry.workers);
       out_.key("queued").number(entry.queued).key("state").text(kRetailerStateNames[entry.state]);
       out_.text_if_any("last_error", clip(entry.last_error, kDetailBytesMax));
+      out_.text_if_any("kind", entry.kind);
       if (entry.currency) out_.key("currency").text(entry.currency->code());
       out_.end_object();
     }
@@ -90,6 +91,7 @@ class Encoder {
       out_.begin_object().key("name").text(retailer.name).key("slots").number(retailer.slots);
       out_.key("digest").text(retailer.digest).key("job_is_call").boolean(retailer.job_is_call);
       out_.flag_if_set("stale", retailer.stale).text_if_any("problem", clip(retailer.problem, kDetailBytesMax));
+      out_.text_if_any("kind", retailer.kind);
       if (retailer.currency) out_.key("currency").text(retailer.currency->code());
       out_.flag_if_set("standby", retailer.standby);
       if (retailer.home != QuotaHome::kHere) out_.key("home").text(kQuotaHomeNames[retailer.home]);
@@ -131,7 +133,7 @@ class Encoder {
   void write(const Query& query) {
     out_.key("query").begin_object().text_if_any("q", query.q).text_if_any("gtin", query.gtin);
     if (query.condition) out_.key("condition").text(kConditionNames[*query.condition]);
-    out_.text_if_any("country", query.country);
+    out_.text_if_any("country", query.country).text_if_any("url", query.url);
     out_.text_if_any("mpn", query.mpn).text_if_any("brand", query.brand);
     if (query.filter != Filter{}) out_.key("filter").raw(encode_filter(query.filter));
     out_.end_object();

@@ -97,6 +97,9 @@ struct Reply {
 enum class RetailerState : std::uint8_t { kReady, kNoWorker, kPaused, kStale };
 inline constexpr auto kRetailerStateNames = enum_names<RetailerState>("ready", "no_worker", "paused", "stale");
 
+// The kind of a retailer that reads the page in a query's `url`, and is asked nothing else.
+inline constexpr std::string_view kLinksKind = "links";
+
 struct DirectoryEntry {
   std::string name;
   std::int64_t workers = 0;
@@ -104,6 +107,10 @@ struct DirectoryEntry {
   RetailerState state = RetailerState::kNoWorker;
   std::string last_error;
   std::optional<Currency> currency;
+  // As its workers announce it.
+  std::string kind;
+  // The `hosts` of a `links` retailer. They come from the front end's own settings, and are never sent.
+  std::vector<std::string> link_hosts;
 };
 
 // Broker to front end, as its heartbeat and on every change of workers.
@@ -136,6 +143,8 @@ struct Announcement {
   bool standby = false;
   QuotaHome home = QuotaHome::kHere;
   Usage usage;
+  // kLinksKind, or empty.
+  std::string kind;
 };
 
 // Worker to broker: its registration, repeated as its heartbeat.

@@ -17,6 +17,12 @@ paths:
       parameters: &search-parameters
         - { name: q, in: query, description: "Words, another shop's title, or a barcode.", schema: { type: string, maxLength: 1000 } }
         - { name: gtin, in: query, description: A GTIN or ISBN with a valid check digit., schema: { type: string } }
+        - name: url
+          in: query
+          description: >-
+            A product's page, in place of `q`, `gtin`, `mpn` and `brand`. A retailer of the kind `links` reads it, and the
+            others are then asked for that product. A link given as `q` means the same.
+          schema: { type: string, maxLength: 2048 }
         - { name: mpn, in: query, description: The maker's part number., schema: { type: string, maxLength: 200 } }
         - { name: brand, in: query, schema: { type: string, maxLength: 200 } }
         - { name: quantity, in: query, description: Units wanted., schema: { type: integer, minimum: 1, maximum: 1000000000, default: 1 } }

@@ -13,8 +13,8 @@
 namespace pb::config {
 namespace {
 
-enum class Kind : std::uint8_t { kFeed, kJson, kHtml, kSql };
-constexpr auto kKindNames = enum_names<Kind>("feed", "json", "html", "sql");
+enum class Kind : std::uint8_t { kFeed, kJson, kHtml, kSql, kLinks };
+constexpr auto kKindNames = enum_names<Kind>("feed", "json", "html", "sql", "links");
 
 Node with_preset(const Setting& table, std::span<const EmbeddedFile> presets) {
   std::vector<std::string_view> names;
@@ -101,6 +101,17 @@ void read_text_settings(Section& section, Retailer& retailer) {
   }
 }
 
+std::string read_proxy(const Setting& setting) {
+  const std::string url = setting.text().value_or("");
+  if (url.empty()) return {};
+  const std::size_t scheme_end = std::min(url.find("://"), url.size());
+  if (!is_one_of(url.substr(0, scheme_end), {"http", "https", "socks5", "socks5h"}) ||
+      http::origin_of("http" + url.substr(scheme_end)).empty()) {
+    setting.fail(R"(must be a URL such as "http://proxy.example:3128", with http, https, socks5 or socks5h)");
+  }
+  return url;
+}
+
 Secrets secrets_of(const Node& table, const Retailer& retailer) {
   Secrets secrets = find_secrets(table);
   if (const auto* json = std::get_if<JsonSettings>(&retailer.source); json != nullptr && json->oauth)
@@ -130,6 +141,11 @@ const RequestTemplate* Retailer::request() const {
   if (const auto* json = std::get_if<JsonSettings>(&source)) return &json->request;
   const auto* html = std::get_if<HtmlSettings>(&source);
   return html == nullptr ? nullptr : &html->request;
+}
+
+const LinkRules* Retailer::link_rules() const {
+  const auto* html = std::get_if<HtmlSettings>(&source);
+  return html == nullptr || !html->link_rules ? nullptr : &*html->link_rules;
 }
 
 bool Retailer::is_catalogue() const {
@@ -173,6 +189,7 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
   retailer.mapping.column_words = read_column_words(section["column_names"]);
   if (kind != Kind::kSql) {
     retailer.allow_plain_text = section["allow_plain_text"].flag().value_or(false);
+    retailer.proxy = read_proxy(section["proxy"]);
     retailer.items = read_path(section["items"], syntax);
     retailer.refresh = section["refresh_s"].seconds(1).value_or(retailer.refresh);
   }
@@ -194,6 +211,11 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
       break;
     case Kind::kHtml:
       retailer.source = read_html_settings(section);
+      break;
+    case Kind::kLinks:
+      retailer.source = read_links_settings(section);
+      // They hold for each host, which the broker does not know.
+      policy.rate_limits.clear();
       break;
     case Kind::kSql:
       retailer.source = read_sql_settings(section);

@@ -115,6 +115,16 @@ struct ProductPage {
   PerField<std::string> stated;
 };
 
+// Which of the addresses that callers give a `links` retailer reads, and how often.
+struct LinkRules {
+  // Patterns for http::is_host_among.
+  std::vector<std::string> hosts;
+  bool allow_private = false;
+  // For each host.
+  std::vector<RateLimit> rate_limits;
+};
+
+// Pages of one of three sorts: a search's results, fixed `pages`, or those that callers name.
 struct HtmlSettings {
   RequestTemplate request;
   std::vector<ProductPage> pages;
@@ -122,6 +132,7 @@ struct HtmlSettings {
   std::string links;
   std::size_t max_links = 5;
   bool obey_robots = true;
+  std::optional<LinkRules> link_rules;
 };
 
 struct SqlSettings {
@@ -151,9 +162,13 @@ struct Retailer {
   Secrets secrets;
   // A credential may go to a public address without TLS.
   bool allow_plain_text = false;
+  // Every HTTP call goes through it; empty for none.
+  std::string proxy;
 
   // That of a JSON API or a search page; null for other kinds.
   const RequestTemplate* request() const;
+  // Null unless its kind is `links`.
+  const LinkRules* link_rules() const;
   // Its offers are held in memory and refreshed, so a search makes no call.
   bool is_catalogue() const;
 };

@@ -61,7 +61,7 @@ class SecretFinder {
     read_variables(written);
     if (name == "client_id") found_.private_values.push_back(text);
     if (names_a_secret(name)) read_value(name, text);
-    if (http::is_web_url(text) || name.ends_with("path")) read_url(text);
+    if (http::is_web_url(text) || name.ends_with("path") || name == "proxy") read_url(text);
     if (name == "body") read_words(text, "&=\"':,<>{} \n");
   }
 

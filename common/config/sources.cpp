@@ -188,6 +188,25 @@ HtmlSettings read_html_settings(Section& section) {
   return html;
 }
 
+HtmlSettings read_links_settings(Section& section) {
+  LinkRules rules{.allow_private = section["allow_private"].flag().value_or(false),
+                  .rate_limits = read_rate_limits(section["rate_limit"])};
+  if (!section["rate_limit"].present()) rules.rate_limits = {{1, 2s}};
+  const Setting hosts = section["hosts"];
+  if (hosts.present() && hosts.items().empty())
+    hosts.fail("must not be empty; leave it out to allow every public host");
+  for (const std::string& pattern : hosts.texts()) {
+    const std::string_view name = std::string_view(pattern).substr(pattern.starts_with("*.") ? 2 : 0);
+    if (pattern != "*" &&
+        (name.empty() || name.find_first_of("*/ ") != std::string::npos || std::ranges::count(name, ':') == 1))
+      hosts.fail(cat("cannot have ", quote(pattern), R"(; write "shop.example" or "*.shop.example", with no port)"));
+    rules.hosts.push_back(to_lower(pattern));
+  }
+  HtmlSettings html{.obey_robots = section["obey_robots"].flag().value_or(true), .link_rules = std::move(rules)};
+  section.finish();
+  return html;
+}
+
 SqlSettings read_sql_settings(Section& section) {
   SqlSettings sql{.datasource = section["datasource"].text().value_or(""),
                   .statement = section["statement"].text().value_or("")};

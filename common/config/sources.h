@@ -9,6 +9,7 @@ namespace pb::config {
 FeedSettings read_feed_settings(Section& section);
 JsonSettings read_json_settings(Section& section);
 HtmlSettings read_html_settings(Section& section);
+HtmlSettings read_links_settings(Section& section);
 SqlSettings read_sql_settings(Section& section);
 
 }  // namespace pb::config

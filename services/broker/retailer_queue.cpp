@@ -8,7 +8,7 @@ namespace {
 
 std::string key_of(const Query& query) {
   std::string key;
-  for (const std::string* part : {&query.q, &query.gtin, &query.mpn, &query.brand, &query.country}) {
+  for (const std::string* part : {&query.q, &query.gtin, &query.mpn, &query.brand, &query.country, &query.url}) {
     key.append(std::to_string(part->size())).append(1, ':').append(*part);
   }
   if (query.condition) key.append(kConditionNames[*query.condition]);
@@ -288,7 +288,8 @@ wire::DirectoryEntry RetailerQueue::entry(TimePoint now) const {
                              .queued = static_cast<std::int64_t>(jobs_.waiting_count()),
                              .state = wire::RetailerState::kReady,
                              .last_error = last_error_,
-                             .currency = settings_.currency};
+                             .currency = settings_.currency,
+                             .kind = settings_.kind};
   for (const WorkerSlots::Worker& worker : slots_.all()) {
     if (worker.announced.stale) entry.state = wire::RetailerState::kStale;
     if (!worker.announced.problem.empty()) entry.last_error = worker.announced.problem;

@@ -131,6 +131,7 @@ class CommandLine {
     check.add_option("--query", check_.query.q, "Words to search for; without them a feed lists everything");
     check.add_option("--gtin", check_.query.gtin, "A barcode to search for");
     check.add_option("--mpn", check_.query.mpn, "A part number to search for");
+    check.add_option("--link", check_.query.url, "A product's page, for a retailer of the kind links");
     check.add_option("--sample", check_.sample, "A file that stands in for the network's reply")
         ->check(CLI::ExistingFile);
     check.add_flag("--json", check_.json, "Print JSON");

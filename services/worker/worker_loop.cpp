@@ -96,6 +96,7 @@ wire::Hello WorkerLoop::hello(std::size_t broker) {
          .problem = health.problem,
          .currency = served.retailer.terms.currency,
          .standby = served.retailer.is_catalogue() && !health.observed_at});
+    if (served.retailer.link_rules() != nullptr) hello.retailers.back().kind = wire::kLinksKind;
     quotas_.complete(hello.retailers.back(), broker, now);
   }
   return hello;

@@ -20,11 +20,14 @@ struct Query {
   std::string country;
   // For catalogues alone.
   Filter filter;
+  // A product's page, for a retailer that reads links.
+  std::string url;
 
   // What to type into a shop's search box.
   const std::string& text() const {
     if (!q.empty()) return q;
-    return mpn.empty() ? gtin : mpn;
+    if (!mpn.empty()) return mpn;
+    return gtin.empty() ? url : gtin;
   }
 
   bool operator==(const Query&) const = default;

@@ -98,7 +98,7 @@ class Client::Engine {
   std::unordered_set<Transfer*> active_;
 };
 
-Client::Client(EventLoop& loop) {
+Client::Client(EventLoop& loop) : loop_(loop) {
   [[maybe_unused]] static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
   engine_ = std::make_unique<Engine>(loop);
 }

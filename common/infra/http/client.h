@@ -24,7 +24,10 @@ struct Fetch {
   TimePoint deadline;
   // Of the body, after any decompression.
   std::size_t bytes_max = kReplyBytesMax;
+  // With a proxy, this is about the proxy's address.
   Reach reach;
+  // "http://proxy.example:3128"; empty for none, whatever the environment says.
+  std::string proxy;
   // Those of an earlier reply. The ones that fit the URL are sent.
   std::vector<std::string> cookies;
   // If set, a large body is counted against it. It must outlive the request.
@@ -63,9 +66,11 @@ class Client {
   void fetch(Fetch fetch, std::function<void(Fetched)> done);
   // Fails every request under way.
   void abort_all();
+  EventLoop& loop() const { return loop_; }
 
  private:
   class Engine;
+  EventLoop& loop_;
   std::unique_ptr<Engine> engine_;
 };
 

@@ -49,8 +49,9 @@ struct TransferCallbacks {
 
 Transfer::Transfer() : easy_(curl_easy_init()) {
   curl_easy_setopt(easy_, CURLOPT_PROTOCOLS_STR, "http,https");
-  // A proxy would hide the address that the rule on private addresses has to judge.
-  curl_easy_setopt(easy_, CURLOPT_PROXY, "");
+  // The environment names no proxy and no exception, as a proxy hides the address that Reach has to judge.
+  curl_easy_setopt(easy_, CURLOPT_NOPROXY, "");
+  curl_easy_setopt(easy_, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
   curl_easy_setopt(easy_, CURLOPT_NOSIGNAL, 1L);
   // Otherwise a timeout waits for a stuck name lookup, and the loop with it.
   curl_easy_setopt(easy_, CURLOPT_QUICK_EXIT, 1L);
@@ -80,6 +81,11 @@ void Transfer::prepare(Fetch fetch) {
     has_authorities_ = true;
     curl_easy_setopt(easy_, CURLOPT_CAINFO, authorities_file().c_str());
     curl_easy_setopt(easy_, CURLOPT_CAPATH, nullptr);
+  }
+  curl_easy_setopt(easy_, CURLOPT_PROXY, fetch_.proxy.c_str());
+  if (fetch_.proxy.starts_with("https:")) {
+    curl_easy_setopt(easy_, CURLOPT_PROXY_CAINFO, authorities_file().c_str());
+    curl_easy_setopt(easy_, CURLOPT_PROXY_CAPATH, nullptr);
   }
   for (const std::string& cookie : fetch_.cookies) curl_easy_setopt(easy_, CURLOPT_COOKIELIST, cookie.c_str());
   const auto time_left = std::chrono::ceil<Millis>(fetch_.deadline - Clock::now());
@@ -139,6 +145,7 @@ Fetched Transfer::finish(int code) {
     refuse(cat("the reply is larger than the limit of ", fetch_.bytes_max / kMiB, " MiB"));
   }
   if (code != CURLE_OK && fetched_.error.empty()) fetched_.error = curl_easy_strerror(static_cast<CURLcode>(code));
+  if (code != CURLE_OK && !fetch_.proxy.empty()) fetched_.error += " (through its proxy)";
   fetch_ = {};
   return std::exchange(fetched_, {});
 }

@@ -84,6 +84,29 @@ std::string origin_of(const std::string& url) {
                       part_of(parsed, CURLUPART_PORT, CURLU_DEFAULT_PORT)));
 }
 
+std::string host_of(const std::string& url) {
+  const Url parsed(curl_url());
+  if (!is_web_url(url) || !set(parsed, url)) return {};
+  std::string host = to_lower(part_of(parsed, CURLUPART_HOST));
+  std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
+  if (host.ends_with('.')) host.pop_back();
+  return host;
+}
+
+std::string authority_of(const std::string& url) {
+  const std::string origin = origin_of(url);
+  const std::string port = origin.substr(origin.rfind(':') + 1);
+  return is_one_of(port, {"80", "443"}) ? host_of(url) : cat(host_of(url), ':', port);
+}
+
+bool is_host_among(const std::string& url, std::span<const std::string> patterns) {
+  const std::string host = host_of(url);
+  return patterns.empty() || std::ranges::any_of(patterns, [&](std::string_view pattern) {
+           if (pattern == "*") return true;
+           return pattern.starts_with("*.") ? cat('.', host).ends_with(pattern.substr(1)) : host == pattern;
+         });
+}
+
 std::string path_and_query_of(const std::string& url) {
   const Url parsed(curl_url());
   if (!set(parsed, url)) return "/";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,16 @@ std::optional<std::string> resolve_url(const std::string& base, std::string_view
 
 // "https://shop.example:443", without credentials; empty if the URL is not valid.
 std::string origin_of(const std::string& url);
+
+// The name or numeric address alone, in lower case, without brackets or a final dot; empty if the URL is not valid.
+std::string host_of(const std::string& url);
+
+// The host, with its port unless that is 80 or 443.
+std::string authority_of(const std::string& url);
+
+// Whether one of the patterns is the URL's host. "*.shop.example" stands for that name and every name below it.
+// No patterns allow every host.
+bool is_host_among(const std::string& url, std::span<const std::string> patterns);
 
 // "/find?q=mug"
 std::string path_and_query_of(const std::string& url);

@@ -30,12 +30,46 @@ Gather::Gather(std::string id, SearchOptions options, TimePoint arrival, const m
       arrival_(arrival),
       lexicon_(lexicon),
       time_per_offer_(time_per_offer),
-      matcher_(lexicon, options_.query()),
-      learns_title_(options_.retailers().size() > 1 && is_bare_barcode(options_.query(), matcher_)),
+      matcher_(std::make_unique<matching::Matcher>(lexicon, options_.query())),
+      learns_title_(options_.retailers().size() > 1 && is_bare_barcode(options_.query(), *matcher_)),
+      link_step_(options_.link_reader() ? LinkStep::kReadingPage : LinkStep::kDone),
       retailers_(options_.retailers().size()),
       owed_(retailers_.size()),
       first_currency_(options_.buyer().currency) {
-  if (const auto& named = matcher_.query().condition) options_.default_condition_to(*named);
+  if (const auto& named = matcher_->query().condition) options_.default_condition_to(*named);
+}
+
+std::vector<std::size_t> Gather::retailers_except(std::optional<std::size_t> left_out) const {
+  std::vector<std::size_t> indexes;
+  indexes.reserve(retailers_.size());
+  for (std::size_t retailer = 0; retailer < retailers_.size(); ++retailer) {
+    if (retailer != left_out) indexes.push_back(retailer);
+  }
+  return indexes;
+}
+
+Gather::Round Gather::first_round() const {
+  const auto reader = options_.link_reader();
+  return {options_.query(), reader ? std::vector{*reader} : retailers_except(std::nullopt)};
+}
+
+void Gather::learn_product(const Offer& offer) {
+  options_.look_for(offer);
+  matcher_ = std::make_unique<matching::Matcher>(lexicon_, options_.query());
+  if (const auto& named = matcher_->query().condition) options_.default_condition_to(*named);
+  link_step_ = LinkStep::kProductKnown;
+  if (options_.query().gtin.empty()) return;
+  // A shop that searches by the barcode and finds nothing is asked once more, by the title alone.
+  learns_title_ = true;
+  title_matcher_.emplace(lexicon_, options_.query());
+  by_title_ = options_.query();
+  by_title_.gtin.clear();
+}
+
+void Gather::leave_others_unasked(TimePoint now) {
+  link_step_ = LinkStep::kDone;
+  for (const std::size_t retailer : retailers_except(options_.link_reader()))
+    record(retailer, {Status::kUnavailable, "not asked, as the link gave no product"}, now);
 }
 
 void Gather::record(std::size_t retailer, const wire::Outcome& outcome, TimePoint received) {
@@ -65,6 +99,7 @@ void Gather::record(std::size_t retailer, const wire::Outcome& outcome, TimePoin
   }
   report.status = status;
   report.detail = std::move(detail);
+  if (link_step_ == LinkStep::kReadingPage) leave_others_unasked(received);
 }
 
 void Gather::take_reply(std::size_t retailer, RetailerReply reply, const wire::Outcome& outcome) {
@@ -79,8 +114,9 @@ void Gather::take_reply(std::size_t retailer, RetailerReply reply, const wire::O
   report.partial = reply.partial;
   offer_count_ += reply.offers.size();
   note_currencies(reply);
+  if (link_step_ == LinkStep::kReadingPage && !reply.offers.empty()) learn_product(reply.offers.front());
   state.reply = ranking::judge(options_.retailers()[retailer], std::move(reply),
-                               state.asked_again ? title_matcher_.value() : matcher_, options_.query().filter);
+                               state.asked_again ? title_matcher_.value() : *matcher_, options_.query().filter);
 }
 
 void Gather::note_currencies(const RetailerReply& reply) {
@@ -120,19 +156,23 @@ void Gather::learn_title() {
   if (by_title_.brand.empty()) by_title_.brand = (*middle)->brand;
   if (by_title_.mpn.empty()) by_title_.mpn = (*middle)->mpn;
   // The barcode still rules out offers that have another. Shops are not sent it, as they would search by it again.
-  by_title_.gtin = matcher_.gtin();
+  by_title_.gtin = matcher_->gtin();
   title_matcher_.emplace(lexicon_, by_title_);
   by_title_.gtin.clear();
 }
 
 std::optional<Gather::Round> Gather::next_round(TimePoint now) {
+  if (link_step_ == LinkStep::kProductKnown && now < cutoff()) {
+    link_step_ = LinkStep::kDone;
+    if (retailers_.size() > 1) return Round{options_.query(), retailers_except(options_.link_reader())};
+  }
   if (!learns_title_ || now >= cutoff()) return std::nullopt;
   if (!title_matcher_ && (owed_ == 0 || now >= title_due())) learn_title();
   if (!title_matcher_) return std::nullopt;
   std::vector<std::size_t> again;
   for (std::size_t retailer = 0; retailer < retailers_.size(); ++retailer) {
     RetailerState& state = retailers_[retailer];
-    if (state.asked_again || !state.reply || has_match(*state.reply)) continue;
+    if (retailer == options_.link_reader() || state.asked_again || !state.reply || has_match(*state.reply)) continue;
     state.asked_again = state.owes_outcome = true;
     ++owed_;
     again.push_back(retailer);
@@ -152,9 +192,10 @@ TimePoint Gather::next_wakeup(TimePoint now) const {
 }
 
 void Gather::close(TimePoint now) {
-  for (std::size_t retailer = 0; owed_ > 0; ++retailer) {
-    record(retailer, {Status::kTimeout, cat("no reply within ", options_.deadline().count(), " ms")}, now);
-  }
+  if (owed_ == 0) return;
+  const wire::Outcome silence{Status::kTimeout, cat("no reply within ", options_.deadline().count(), " ms")};
+  if (const auto reader = options_.link_reader()) record(*reader, silence, now);
+  for (std::size_t retailer = 0; owed_ > 0; ++retailer) record(retailer, silence, now);
 }
 
 SearchResult Gather::result(std::shared_ptr<const Rates> rates) const {
@@ -171,7 +212,7 @@ SearchResult Gather::result(std::shared_ptr<const Rates> rates) const {
           options_,
           arrival_,
           std::move(reports),
-          ranking::rank(std::move(replies), options_.query(), title_matcher_ ? *title_matcher_ : matcher_,
+          ranking::rank(std::move(replies), options_.query(), title_matcher_ ? *title_matcher_ : *matcher_,
                         options_.buyer(), std::move(rates)),
           malformed_};
 }

@@ -21,13 +21,17 @@ class Gather {
   Gather(std::string id, SearchOptions options, TimePoint arrival, const matching::Lexicon& lexicon,
          Duration time_per_offer = 0us);
 
+  // All retailers, or in a search by `url` only the one that reads the page.
+  Round first_round() const;
+
   // An outcome counts only if the retailer owes one.
   void record(std::size_t retailer, const wire::Outcome& outcome, TimePoint received);
 
   // A search by barcode learns the product's title from the first replies. This gives the retailers that are now to be
   // asked for that title, as they found nothing. Their next outcomes count as the answers.
+  // A search by `url` learns its product from the page, and this first gives all the other retailers.
   std::optional<Round> next_round(TimePoint now);
-  bool may_have_second_round() const { return learns_title_; }
+  bool may_have_second_round() const { return learns_title_ || link_step_ != LinkStep::kDone; }
 
   // When waiting must end, so that the answer can be ranked and written by the deadline.
   TimePoint cutoff() const;
@@ -54,6 +58,12 @@ class Gather {
     bool asked_again = false;
   };
 
+  // How far a search by `url` has come.
+  enum class LinkStep : std::uint8_t { kReadingPage, kProductKnown, kDone };
+
+  void learn_product(const Offer& offer);
+  void leave_others_unasked(TimePoint now);
+  std::vector<std::size_t> retailers_except(std::optional<std::size_t> left_out) const;
   void take_reply(std::size_t retailer, RetailerReply reply, const wire::Outcome& outcome);
   void note_currencies(const RetailerReply& reply);
   void learn_title();
@@ -64,8 +74,10 @@ class Gather {
   const TimePoint arrival_;
   const matching::Lexicon& lexicon_;
   const Duration time_per_offer_;
-  const matching::Matcher matcher_;
-  const bool learns_title_;
+  // Never empty. A search by `url` replaces it once the product is known.
+  std::unique_ptr<const matching::Matcher> matcher_;
+  bool learns_title_;
+  LinkStep link_step_;
   // Once a title has been learned.
   Query by_title_;
   std::optional<matching::Matcher> title_matcher_;

@@ -34,9 +34,11 @@ void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory
     retailer.home = home_with(1);
     retailer.next_home = home_with(1, retailer.home);
     const auto reporter = retailer.home ? retailer.home : home_with(0);
-    const auto known_currency = retailer.entry.currency;
+    wire::DirectoryEntry known = std::move(retailer.entry);
     retailer.entry = reporter ? *seen[*reporter] : wire::DirectoryEntry{.name = name};
-    if (!retailer.entry.currency) retailer.entry.currency = known_currency;
+    if (!retailer.entry.currency) retailer.entry.currency = known.currency;
+    if (!retailer.home && retailer.entry.kind.empty()) retailer.entry.kind = std::move(known.kind);
+    retailer.entry.link_hosts = std::move(known.link_hosts);
     if (retailer.home) retailer.last_had_worker = now;
   }
 }

@@ -1,7 +1,5 @@
 #include "services/lib/search/search_group.h"
 
-#include <numeric>
-
 namespace pb::search {
 
 SearchGroup::~SearchGroup() {
@@ -17,8 +15,7 @@ std::string SearchGroup::open(SearchOptions options, TimePoint arrival) {
   const Gather& gather = search.gather;
   search.wants_every_reply =
       reports_every_reply_ || gather.may_have_second_round() || may_need_first_rates(gather.options());
-  Gather::Round round{gather.options().query(), std::vector<std::size_t>(gather.options().retailers().size())};
-  std::iota(round.retailers.begin(), round.retailers.end(), 0);
+  Gather::Round round = gather.first_round();
   if (round.retailers.empty()) inbox_->wake();
   send(number, search, std::move(round));
   return gather.id();

@@ -5,6 +5,7 @@
 #include "common/domain/offer/gtin.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/unicode.h"
+#include "common/infra/http/url.h"
 
 namespace pb::search {
 namespace {
@@ -20,14 +21,51 @@ Filter read_filter(Parameters& given) {
           .measure = given.choice("measure", kMeasureUnitNames)};
 }
 
-Query read_query(Parameters& given) {
+bool reads_links(const RetailerDirectory::Retailer& retailer) { return retailer.entry.kind == wire::kLinksKind; }
+
+// A link that was pasted where words go counts too, if there is a retailer to read it.
+std::string read_page_link(Parameters& given, const RetailerDirectory& directory) {
+  const std::string_view name = given["url"].empty() ? "q" : "url";
+  const std::string link(trim(given[name]));
+  if (name == "q" && (!http::is_web_url(link) || contains(link, " "))) return {};
+  if (std::ranges::none_of(directory.retailers(), [](const auto& named) { return reads_links(named.second); })) {
+    if (name == "url") given.fail(name, R"(needs a retailer with `kind = "links"`, and none is configured)");
+    return {};
+  }
+  if (link.size() > kUrlBytesMax || !is_valid_utf8(link) || http::origin_of(link).empty())
+    given.fail(name, cat("must be an http or https address of at most ", kUrlBytesMax, " bytes"));
+  if (!http::credentials_in(link).empty()) given.fail(name, "must not hold a user name or password");
+  for (const std::string_view other : {"q", "gtin", "mpn", "brand"}) {
+    if (other != name && !given[other].empty())
+      given.fail(other, "cannot go with a link, whose page names the product");
+  }
+  return link;
+}
+
+// The first whose `hosts` allow the link, of those that were named or else of all. If none does, the first says so.
+std::string link_reader_for(const std::string& link, const std::vector<std::string>& named,
+                            const RetailerDirectory& directory) {
+  std::string chosen;
+  int best = -1;
+  for (const auto& [name, retailer] : directory.retailers()) {
+    if (!reads_links(retailer)) continue;
+    const int fit = (has(named, name) ? 2 : 0) + (http::is_host_among(link, retailer.entry.link_hosts) ? 1 : 0);
+    if (fit > best) chosen = name;
+    best = std::max(best, fit);
+  }
+  return chosen;
+}
+
+Query read_query(Parameters& given, const RetailerDirectory& directory) {
+  if (std::string link = read_page_link(given, directory); !link.empty())
+    return {.filter = read_filter(given), .url = std::move(link)};
   Query query{.q = given.words("q", kQueryBytesMax),
               .gtin = given.read("gtin", parse_gtin, "must be a GTIN or ISBN with a valid check digit").value_or(""),
               .mpn = given.words("mpn", kNameBytesMax),
               .brand = given.words("brand", kNameBytesMax),
               .filter = read_filter(given)};
   if (!query.text().empty()) return query;
-  if (query.filter.category.empty()) given.fail("q", "is needed, or else `gtin`, `mpn` or `category`");
+  if (query.filter.category.empty()) given.fail("q", "is needed, or else `gtin`, `mpn`, `category` or `url`");
   query.q = query.filter.category;
   query.filter.whole_category = true;
   // With no words to match, a brand can only narrow the category.
@@ -107,9 +145,18 @@ ranking::BuyerOptions read_buyer(Parameters& given, const config::Search& settin
 Result<SearchOptions, BadParameter> SearchOptions::read(Parameters& given, const config::Search& settings,
                                                         const RetailerDirectory& directory, UtcTime time) {
   SearchOptions options;
-  Query& query = options.query_ = read_query(given);
+  Query& query = options.query_ = read_query(given, directory);
   ranking::BuyerOptions& buyer = options.buyer_ = read_buyer(given, settings, time);
   options.retailers_ = read_retailers(given, directory);
+  const std::string reader = query.url.empty() ? "" : link_reader_for(query.url, options.retailers_, directory);
+  std::erase_if(options.retailers_, [&](const std::string& name) {
+    const RetailerDirectory::Retailer* retailer = directory.find(name);
+    return retailer != nullptr && reads_links(*retailer);
+  });
+  if (!reader.empty()) {
+    const auto place = options.retailers_.insert(std::ranges::lower_bound(options.retailers_, reader), reader);
+    options.link_reader_ = static_cast<std::size_t>(place - options.retailers_.begin());
+  }
   options.deadline_ =
       Millis(given.integer("deadline_ms", 1, settings.max_deadline.count()).value_or(settings.deadline.count()));
   if (const auto age = given.integer("max_age_s", 0, kDurationMsMax / 1000)) options.max_age_ = Seconds(*age);
@@ -130,6 +177,15 @@ SearchOptions SearchOptions::in_background(Millis deadline) const {
   options.deadline_ = std::clamp(deadline, 1ms, Millis(kDurationMsMax));
   options.is_background_ = true;
   return options;
+}
+
+void SearchOptions::look_for(const Offer& offer) {
+  query_.q = offer.title;
+  query_.gtin = offer.identifier_ambiguous ? "" : offer.gtin;
+  query_.mpn = offer.mpn;
+  query_.brand = offer.brand;
+  query_.url.clear();
+  if (offer.condition && offer.condition != Condition::kUnknown) default_condition_to(*offer.condition);
 }
 
 void SearchOptions::default_condition_to(Condition condition) {

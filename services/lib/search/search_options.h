@@ -20,7 +20,7 @@ class SearchOptions {
                                        "prices",    "exclude",     "brands",
                                        "category",  "contents",    "exact",
                                        "sort",      "measure",     "min_total",
-                                       "max_total"});
+                                       "max_total", "url"});
 
   // `time` is when sales must run. Any earlier fault of `given` is returned too.
   static Result<SearchOptions, BadParameter> read(Parameters& given, const config::Search& settings,
@@ -30,6 +30,8 @@ class SearchOptions {
   const ranking::BuyerOptions& buyer() const { return buyer_; }
   // Sorted.
   const std::vector<std::string>& retailers() const { return retailers_; }
+  // Of a search by `url`: the index in retailers() of the one that reads the page.
+  std::optional<std::size_t> link_reader() const { return link_reader_; }
   Millis deadline() const { return deadline_; }
   std::optional<Seconds> max_age() const { return max_age_; }
 
@@ -40,6 +42,8 @@ class SearchOptions {
   SearchOptions in_background(Millis deadline) const;
   // Takes the condition that `q` names, as in "used kettle", unless the search states one.
   void default_condition_to(Condition condition);
+  // Turns a search by `url` into one for the product that its page offers.
+  void look_for(const Offer& offer);
 
  private:
   SearchOptions() = default;
@@ -47,6 +51,7 @@ class SearchOptions {
   Query query_;
   ranking::BuyerOptions buyer_;
   std::vector<std::string> retailers_;
+  std::optional<std::size_t> link_reader_;
   Millis deadline_{0};
   std::optional<Seconds> max_age_;
   bool condition_given_ = false;

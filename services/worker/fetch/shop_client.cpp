@@ -2,12 +2,16 @@
 
 #include "common/infra/base/text.h"
 #include "common/infra/http/address.h"
+#include "common/infra/http/name_lookup.h"
 #include "common/infra/http/url.h"
+#include "common/infra/runtime/sleep.h"
 
 namespace pb::worker {
 namespace {
 
 constexpr int kRedirectsMax = 5;
+constexpr std::size_t kAddressesKeptMax = 10'000;
+constexpr Duration kLookupCheckInterval = 2ms;
 constexpr Duration kOptionalPermitWait = 2s;
 constexpr Duration kRefreshPermitWait = 10min;
 // For a shop that throttles without saying for how long, or names a time that has passed.
@@ -74,6 +78,56 @@ bool ShopClient::would_expose_credential(const http::Fetch& fetch) const {
                              [&](const auto& header) { return redactor_.finds_credential_in(header.second); });
 }
 
+void ShopClient::check_host(const std::string& url) const {
+  if (const config::LinkRules* rules = retailer_.link_rules();
+      rules != nullptr && !http::is_host_among(url, rules->hosts))
+    throw SourceError(cat(quote(http::host_of(url)), " is not among its `hosts`"), Status::kBlocked);
+}
+
+// For a URL that the shop gave.
+Task<bool> ShopClient::limit_reach(const ShopRequest& request, http::Fetch& fetch) {
+  const auto known = addresses_.find(written_origin(request.reached_from));
+  Trust trust =
+      trust_in(fetch.url, request.reached_from, known != addresses_.end() && http::is_private_address(known->second));
+  if (!retailer_.proxy.empty()) {
+    // The address that answered was the proxy's, and says nothing of the shop's.
+    trust.may_be_private = trust.gets_credentials;
+    if (!trust.gets_credentials) {
+      const std::vector<std::string> home = co_await look_up(request.reached_from, fetch.deadline);
+      trust.may_be_private = std::ranges::all_of(home, http::is_private_address);
+    }
+  }
+  if (!trust.gets_credentials && !fetch.body.empty())
+    throw SourceError("a redirect would send the request's body to another site");
+  if (!trust.gets_credentials) fetch.headers.clear();
+  fetch.reach.public_only = !trust.may_be_private;
+  co_return true;
+}
+
+// The proxy makes the connection to the shop, so that address can only be judged by looking its name up beforehand.
+Task<bool> ShopClient::route_through_proxy(http::Fetch& fetch) {
+  if (fetch.reach.public_only || fetch.reach.private_only) {
+    const std::vector<std::string> addresses = co_await look_up(fetch.url, fetch.deadline);
+    for (const std::string& address : addresses) {
+      if (const std::string_view objection = fetch.reach.objection_to(address); !objection.empty())
+        throw SourceError(std::string(objection));
+    }
+  }
+  fetch.proxy = retailer_.proxy;
+  const bool shows_secret = fetch.reach.private_only || !http::credentials_in(fetch.proxy).empty();
+  fetch.reach = {.private_only = shows_secret && !retailer_.allow_plain_text && !fetch.proxy.starts_with("https:")};
+  co_return true;
+}
+
+Task<std::vector<std::string>> ShopClient::look_up(const std::string& url, TimePoint deadline) {
+  const http::NameLookup lookup(http::host_of(url));
+  while (!lookup.wait(0ms)) {
+    if (Clock::now() >= deadline) throw SourceError("its name was not looked up within `timeout_ms`", Status::kTimeout);
+    co_await sleep_until(client_.loop(), Clock::now() + kLookupCheckInterval);
+  }
+  co_return or_throw(lookup.addresses());
+}
+
 Task<http::Fetched> ShopClient::fetch(ShopRequest& request, CallBudget& budget) {
   while (true) {
     http::Fetched reply = co_await fetch_once(request, budget);
@@ -82,6 +136,7 @@ Task<http::Fetched> ShopClient::fetch(ShopRequest& request, CallBudget& budget) 
 }
 
 Task<http::Fetched> ShopClient::fetch_once(const ShopRequest& request, CallBudget& budget) {
+  check_host(request.fetch.url);
   const TimePoint now = Clock::now();
   if (budget.ask_permit && now > std::exchange(budget.granted_until, TimePoint::min())) {
     Pending<bool> permit;
@@ -92,16 +147,11 @@ Task<http::Fetched> ShopClient::fetch_once(const ShopRequest& request, CallBudge
 
   http::Fetch fetch = request.fetch;
   fetch.deadline = budget.deadline.value_or(Clock::now() + retailer_.policy.timeout);
-  if (!request.reached_from.empty()) {
-    const auto known = addresses_.find(written_origin(request.reached_from));
-    const Trust trust =
-        trust_in(fetch.url, request.reached_from, known != addresses_.end() && http::is_private_address(known->second));
-    if (!trust.gets_credentials && !fetch.body.empty())
-      throw SourceError("a redirect would send the request's body to another site");
-    if (!trust.gets_credentials) fetch.headers.clear();
-    fetch.reach.public_only = !trust.may_be_private;
-  }
+  if (!request.reached_from.empty()) co_await limit_reach(request, fetch);
+  if (const config::LinkRules* rules = retailer_.link_rules(); rules != nullptr && !rules->allow_private)
+    fetch.reach.public_only = true;
   fetch.reach.private_only = would_expose_credential(fetch);
+  if (!retailer_.proxy.empty()) co_await route_through_proxy(fetch);
   fetch.memory = &memory_;
   Pending<http::Fetched> pending;
   client_.fetch(std::move(fetch), pending.callback());
@@ -113,6 +163,7 @@ Task<http::Fetched> ShopClient::fetch_once(const ShopRequest& request, CallBudge
   }
   if (reply.outcome == http::Fetched::Outcome::kOutOfResources) throw SourceError(reply.error, Status::kOverloaded);
   if (reply.outcome == http::Fetched::Outcome::kFailed) throw SourceError(reply.error);
+  if (addresses_.size() >= kAddressesKeptMax) addresses_.clear();
   if (request.reached_from.empty()) addresses_[written_origin(request.fetch.url)] = reply.address;
   co_return reply;
 }

@@ -50,10 +50,16 @@ class ShopClient {
   // Follows redirects, and leaves the request at the URL that answered.
   Task<http::Fetched> fetch(ShopRequest& request, CallBudget& budget);
   Task<http::Fetched> fetch_once(const ShopRequest& request, CallBudget& budget);
+  // Throws `blocked` for a host that a `links` retailer may not read.
+  void check_host(const std::string& url) const;
   // Whether the request must stay within the operator's network, as it would show a credential on its way.
   bool would_expose_credential(const http::Fetch& fetch) const;
 
  private:
+  Task<bool> limit_reach(const ShopRequest& request, http::Fetch& fetch);
+  Task<bool> route_through_proxy(http::Fetch& fetch);
+  Task<std::vector<std::string>> look_up(const std::string& url, TimePoint deadline);
+
   http::Client& client_;
   const config::Retailer& retailer_;
   const Redactor redactor_;

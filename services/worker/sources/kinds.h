@@ -8,6 +8,7 @@ std::unique_ptr<Source> make_feed_source(const config::Retailer& retailer, Sourc
 std::unique_ptr<Source> make_json_source(const config::Retailer& retailer, SourceRuntime& runtime);
 std::unique_ptr<Source> make_search_page_source(const config::Retailer& retailer, SourceRuntime& runtime);
 std::unique_ptr<Source> make_product_pages_source(const config::Retailer& retailer, SourceRuntime& runtime);
+std::unique_ptr<Source> make_link_source(const config::Retailer& retailer, SourceRuntime& runtime);
 std::unique_ptr<Source> make_sql_source(const config::Retailer& retailer, SourceRuntime& runtime);
 
 // These wrap a source of any kind.

@@ -20,11 +20,12 @@ void throw_unless_success(const http::Fetched& reply, std::string_view html) {
 
 }  // namespace
 
-PageFetcher::PageFetcher(const config::Retailer& retailer, SourceRuntime& runtime)
+PageFetcher::PageFetcher(const config::Retailer& retailer, SourceRuntime& runtime, AwaitTurn await_turn)
     : retailer_(retailer),
       settings_(std::get<config::HtmlSettings>(retailer.source)),
       parsing_(runtime),
-      shop_(runtime.client(), retailer) {}
+      shop_(runtime.client(), retailer),
+      await_turn_(std::move(await_turn)) {}
 
 Task<PageContent> PageFetcher::read(ShopRequest& request, SourceRequest& call, bool must_be_product) {
   http::Fetched reply;
@@ -46,7 +47,13 @@ Task<PageContent> PageFetcher::read(ShopRequest& request, SourceRequest& call, b
 
 Task<http::Fetched> PageFetcher::fetch(ShopRequest& request, CallBudget& budget) {
   const Rules::Fetcher fetcher = [&] { return fetch_robots(request, budget); };
+  std::string last_host;
   while (true) {
+    shop_.check_host(request.fetch.url);
+    if (await_turn_ && last_host != http::authority_of(request.fetch.url)) {
+      last_host = http::authority_of(request.fetch.url);
+      co_await await_turn_(request.fetch.url, budget);
+    }
     if (settings_.obey_robots) {
       if (robots_.size() >= kOriginsKeptMax) robots_.clear();
       const std::shared_ptr<Rules> rules =

@@ -22,7 +22,10 @@ struct PageGone : SourceError {
 // calls it on the loop.
 class PageFetcher {
  public:
-  PageFetcher(const config::Retailer& retailer, SourceRuntime& runtime);
+  // Awaited before a page's first call to each host. It may throw SourceError.
+  using AwaitTurn = std::function<Task<bool>(const std::string& url, const CallBudget& budget)>;
+
+  PageFetcher(const config::Retailer& retailer, SourceRuntime& runtime, AwaitTurn await_turn = {});
 
   // Throws SourceError. The request is left at the URL that answered.
   Task<PageContent> read(ShopRequest& request, SourceRequest& call, bool must_be_product);
@@ -37,6 +40,7 @@ class PageFetcher {
   const config::HtmlSettings& settings_;
   ParseQueue parsing_;
   ShopClient shop_;
+  const AwaitTurn await_turn_;
   // By origin.
   std::map<std::string, std::shared_ptr<Rules>> robots_;
 };

@@ -25,7 +25,9 @@ class RedactingSource final : public Source {
       redact(report, current);
       co_return report;
     } catch (const SourceError& error) {
-      throw SourceError(current.get().message(error.what()), error.status, error.retry_after);
+      SourceError redacted(current.get().message(error.what()), error.status, error.retry_after);
+      redacted.shop_is_healthy = error.shop_is_healthy;
+      throw redacted;
     } catch (const std::exception& error) {
       throw SourceError(current.get().message(error.what()));
     }

@@ -10,6 +10,7 @@ std::unique_ptr<Source> make_source_of_kind(const config::Retailer& retailer, So
   if (std::holds_alternative<config::FeedSettings>(retailer.source)) return make_feed_source(retailer, runtime);
   if (std::holds_alternative<config::JsonSettings>(retailer.source)) return make_json_source(retailer, runtime);
   if (std::holds_alternative<config::SqlSettings>(retailer.source)) return make_sql_source(retailer, runtime);
+  if (retailer.link_rules() != nullptr) return make_link_source(retailer, runtime);
   return retailer.is_catalogue() ? make_product_pages_source(retailer, runtime)
                                  : make_search_page_source(retailer, runtime);
 }
@@ -19,7 +20,7 @@ std::unique_ptr<Source> make_source_of_kind(const config::Retailer& retailer, So
 std::unique_ptr<Source> make_source(const config::Retailer& retailer, SourceRuntime& runtime) {
   static const config::QueryStyle usual_style;
   std::unique_ptr<Source> source = make_source_of_kind(retailer, runtime);
-  if (!retailer.is_catalogue())
+  if (!retailer.is_catalogue() && retailer.link_rules() == nullptr)
     source =
         with_query_forms(retailer.request() == nullptr ? usual_style : retailer.request()->style, std::move(source));
   return without_secrets(retailer, std::move(source));
