@@ -1,7 +1,6 @@
 #include "proto/reply_codec.h"
 
-#include <unordered_set>
-
+#include "common/domain/offer/derived_ids.h"
 #include "common/domain/offer/gtin.h"
 #include "common/infra/base/hash.h"
 #include "common/infra/base/limits.h"
@@ -258,13 +257,11 @@ void read_terms(Value source, Terms& terms) {
 
 // A worker written elsewhere may leave ids out.
 void derive_missing_ids(std::vector<Offer>& offers) {
-  std::unordered_set<std::string> derived;
+  DerivedIds ids('-');
   for (Offer& offer : offers) {
-    if (!offer.id.empty()) continue;
-    const std::string base = to_hex(stable_hash(cat(offer.title, '\n', offer.url, '\n', offer.seller)));
-    offer.id = base;
-    for (int copy = 2; !derived.insert(offer.id).second; ++copy) offer.id = cat(base, '-', copy);
+    if (offer.id.empty()) ids.assign(offer, stable_hash(cat(offer.title, '\n', offer.url, '\n', offer.seller)));
   }
+  correct_ids(ids.corrections(), offers);
 }
 
 template <typename T, typename Read>

@@ -193,6 +193,7 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
     retailer.items = read_path(section["items"], syntax);
     retailer.refresh = section["refresh_s"].seconds(1).value_or(retailer.refresh);
   }
+  retailer.overrides = section["overrides"].path().value_or("");
   retailer.concurrency = section["concurrency"].count(1, 100'000).value_or(retailer.concurrency);
   Policy& policy = retailer.policy;
   policy.timeout = section["timeout_ms"].milliseconds().value_or(policy.timeout);

@@ -150,6 +150,8 @@ struct Retailer {
   std::string encoding;
   std::optional<std::string> items;
   Mapping mapping;
+  // The path of a table that corrects single offers; empty for none.
+  std::string overrides;
   Seconds refresh = 1h;
 
   Terms terms;

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "common/domain/matching/matcher.h"
+#include "common/domain/measure/contents.h"
 #include "common/domain/offer/gtin.h"
 #include "common/infra/base/text.h"
 #include "common/infra/json/writer.h"
@@ -81,10 +82,16 @@ std::string shipping_of(const Offer& offer) {
   return join(rates, ", ");
 }
 
+std::string measure_text(const Offer& offer) {
+  const auto measure = measure_of(offer);
+  return measure ? cat(measure->amount.to_string(), ' ', kMeasureUnitNames[measure->unit]) : "";
+}
+
 std::string offers_text(const DryRun& run, const matching::Lexicon& lexicon) {
   Table table({{"Id", false, 24},
                {"Title", false, kListedTitleWidth},
                {"Price", true},
+               {"Measure", true},
                {"Shipping", false, 24},
                {"Availability"},
                {"Stock", true},
@@ -94,8 +101,9 @@ std::string offers_text(const DryRun& run, const matching::Lexicon& lexicon) {
     table.add(
         {offer.id, offer.title,
          offer.price ? Money{offer.price_at(offer.min_order, run.reading.observed_at), offer.currency}.to_string() : "",
-         shipping_of(offer), std::string(kAvailabilityNames[offer.availability]), offer.stock ? cat(*offer.stock) : "",
-         offer.gtin, remarks_on(offer, {lexicon, offer.title, offer.brand, offer.mpn})});
+         measure_text(offer), shipping_of(offer), std::string(kAvailabilityNames[offer.availability]),
+         offer.stock ? cat(*offer.stock) : "", offer.gtin,
+         remarks_on(offer, {lexicon, offer.title, offer.brand, offer.mpn})});
   }
   return table.render();
 }

@@ -38,7 +38,9 @@ class CatalogueJobHandler final : public JobHandler {
     const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
       catalogue->search(query, answer.reply);
     };
+    const std::shared_ptr<const IdCorrections> id_corrections = id_corrections_;
     co_await context_.runtime.run_blocking(work);
+    correct_ids(*id_corrections, answer.reply.offers);
     answer.reply.truncated = answer.reply.truncated || is_truncated;
     co_return answer;
   }
@@ -132,6 +134,7 @@ class CatalogueJobHandler final : public JobHandler {
 
   void adopt(std::shared_ptr<const Catalogue> fresh, const SourceReport& reading) {
     catalogue_ = std::move(fresh);
+    id_corrections_ = std::make_shared<const IdCorrections>(reading.notes.id_corrections);
     version_ = reading.version;
     written_at_ = reading.written_at;
     is_partial_ = reading.partial || reading.notes.cut_off;
@@ -161,6 +164,7 @@ class CatalogueJobHandler final : public JobHandler {
   const std::function<void()> health_changed_;
   Timer timer_;
   std::shared_ptr<const Catalogue> catalogue_;
+  std::shared_ptr<const IdCorrections> id_corrections_;
   std::string version_;
   std::string remark_;
   std::optional<UtcTime> written_at_;

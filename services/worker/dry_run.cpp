@@ -72,6 +72,7 @@ DryRun dry_run(const config::Config& settings, const config::Retailer& retailer,
   } else {
     mark_ambiguous_barcodes(run.offers, lexicon);
   }
+  correct_ids(run.reading.notes.id_corrections, run.offers);
   return run;
 }
 

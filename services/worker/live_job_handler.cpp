@@ -30,6 +30,7 @@ class LiveJobHandler final : public JobHandler {
       throw error;
     }
 
+    correct_ids(reading.notes.id_corrections, reply.offers);
     reply.terms = context_.retailer.terms;
     reply.observed_at = reading.observed_at;
     reply.truncated = reply.truncated || reading.truncated;

@@ -44,6 +44,7 @@ inline constexpr std::size_t kPackingRatioMax = 500;
 inline constexpr std::size_t kRowBytesMax = 4 * kMiB;
 inline constexpr std::size_t kColumnsMax = 2000;
 inline constexpr std::size_t kFeedRowsMax = 20'000'000;
+inline constexpr std::size_t kOverrideRowsMax = 200'000;
 inline constexpr std::size_t kSqlRowsMax = 10'000;
 inline constexpr std::size_t kRejectionsKeptMax = 10'000;
 

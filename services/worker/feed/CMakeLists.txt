@@ -1,1 +1,1 @@
-pb_library(pb_feed USES pb_reading pb_tables)
+pb_library(pb_feed USES pb_measure pb_reading pb_tables)

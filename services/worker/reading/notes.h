@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/domain/offer/derived_ids.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "services/worker/reading/column.h"
@@ -39,6 +40,8 @@ struct Notes {
   std::vector<UnreadColumn> unread;
   // The file ends in the middle of a row.
   bool cut_off = false;
+  // Whoever keeps the offers applies these, with correct_ids().
+  IdCorrections id_corrections;
 
   // Visits every text that may quote the source or its settings.
   template <typename Visit>

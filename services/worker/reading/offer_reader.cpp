@@ -109,9 +109,10 @@ void OfferReader::make_id_unique(Offer& offer) {
   if (offer.id.empty()) {
     // Nothing that changes from one copy to the next, as price, stock and a link's tracking do, goes into it.
     const std::string_view page = std::string_view(offer.url).substr(0, offer.url.find('?'));
-    offer.id = to_hex(stable_hash(cat(offer.title, '\n', offer.brand, '\n', offer.gtin, '\n', offer.mpn, '\n', page,
-                                      '\n', offer.seller, '\n', offer.pack_size.value_or(1), '\n',
-                                      kConditionNames[offer.condition.value_or(Condition::kNew)])));
+    return derived_ids_.assign(
+        offer, stable_hash(cat(offer.title, '\n', offer.brand, '\n', offer.gtin, '\n', offer.mpn, '\n', page, '\n',
+                               offer.seller, '\n', offer.pack_size.value_or(1), '\n',
+                               kConditionNames[offer.condition.value_or(Condition::kNew)])));
   }
   for (std::uint32_t seen = ++ids_[stable_hash(offer.id)]; seen > 1; seen = ++ids_[stable_hash(offer.id)]) {
     offer.id = cat(clip(offer.id, kNameBytesMax - 16), '#', seen);
@@ -120,6 +121,7 @@ void OfferReader::make_id_unique(Offer& offer) {
 
 Notes OfferReader::finish() {
   release_waiting();
+  notes_.id_corrections = derived_ids_.corrections();
   return std::move(notes_);
 }
 

@@ -45,7 +45,8 @@ class OfferReader {
   MarkEvidence evidence_;
   MarkEvidence other_numbers_;
   std::vector<Record> waiting_;
-  // How often each id has been seen, by its hash.
+  DerivedIds derived_ids_{'#'};
+  // How often each stated id has been seen, by its hash.
   std::unordered_map<std::uint64_t, std::uint32_t> ids_;
   std::unordered_set<std::uint64_t> digests_;
   Notes notes_;

@@ -23,6 +23,7 @@ std::unique_ptr<Source> make_source(const config::Retailer& retailer, SourceRunt
   if (!retailer.is_catalogue() && retailer.link_rules() == nullptr)
     source =
         with_query_forms(retailer.request() == nullptr ? usual_style : retailer.request()->style, std::move(source));
+  if (!retailer.overrides.empty()) source = with_overrides(retailer, runtime, std::move(source));
   return without_secrets(retailer, std::move(source));
 }
 
