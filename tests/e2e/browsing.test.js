@@ -22,6 +22,27 @@ test("a barcode reaches feeds and shops that have none, by the title that it has
   }
 });
 
+test("a catalogue filters and sorts before it cuts its reply", async (t) => {
+  const small = Array.from({ length: 4000 }, (_, i) => `Pico Rice ${100 + (i % 50)} g,Pico,Snacks,1.${10 + (i % 90)}`);
+  const rows = [...small, "Orla Rice 10 kg,Orla,Sacks > Grains,19.00", "Barley 5 kg,Orla,Sacks > Grains,12.00"];
+  const system = await deploy(t, {
+    files: { "a.csv": `title,brand,category,price\n${rows.join("\n")}\n` },
+    retailers: { a: feed("a.csv", { shipping: "2" }) },
+  });
+  const narrowings = [
+    { sort: "measure_price" },
+    { exclude: "pico" },
+    { brands: "orla" },
+    { category: "grains" },
+    { contents: "10 kg" },
+    { min_total: "21" },
+  ];
+  for (const more of narrowings)
+    assert.equal((await system.search({ q: "rice", ...more })).best?.title, "Orla Rice 10 kg", JSON.stringify(more));
+  const { offers, categories } = await system.search({ category: "sacks" });
+  assert.deepEqual([offers.map(({ title }) => title), categories], [["Barley 5 kg", "Orla Rice 10 kg"], { "Sacks > Grains": 2 }]);
+});
+
 test("a shop is called once, whatever the filters", async (t) => {
   const shop = await startShop(t, echo);
   const system = await deploy(t, { retailers: { a: shop.retailer({ cache_s: 600 }) } });

@@ -11,6 +11,7 @@ class OfferFilter {
   explicit OfferFilter(const Filter& filter);
 
   bool keeps(const Offer& offer) const;
+  bool keeps_category(std::string_view category) const;
 
  private:
   // Each is folded, with a space before every word.

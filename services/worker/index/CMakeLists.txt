@@ -1,1 +1,1 @@
-pb_library(pb_index USES pb_matching pb_proto)
+pb_library(pb_index USES pb_ranking pb_proto)

@@ -36,6 +36,8 @@ void Catalogue::add(const Offer& offer) {
   rows_.push_back({.encoded = keep(wire::encode_offer(offer)),
                    .costs = rough_costs(offer, pack_size, !sale_is_dated),
                    .sale = sale_is_dated ? static_cast<std::uint32_t>(sales_.size()) : kNoSale,
+                   .category = categories_.try_emplace(offer.category, categories_.size()).first->second,
+                   .measure_price = RoughMeasurePrice(offer),
                    .tokens = static_cast<std::uint16_t>(title.own_tokens),
                    .condition = matching::condition_of(offer, title),
                    .can_be_bought = offer.can_be_bought(),

@@ -3,11 +3,13 @@
 #include <deque>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "common/domain/matching/candidates.h"
 #include "common/domain/offer/retailer_reply.h"
 #include "services/worker/index/rough_cost.h"
+#include "services/worker/index/row_filter.h"
 #include "services/worker/index/terms.h"
 
 namespace pb::worker {
@@ -23,7 +25,8 @@ class Catalogue {
   void seal();
 
   std::size_t size() const { return rows_.size(); }
-  // Fills in the reply's offers, each with its finding, and whether there were more. `now` tells which sales run.
+  // Fills in the reply's offers, each with its finding, and whether there were more. It must have its terms already.
+  // `now` tells which sales run.
   void search(const Query& query, RetailerReply& reply, UtcTime now = utc_now()) const;
 
   // For fitting the model: the candidates of a search before the model is asked, and the offers with most of the
@@ -45,6 +48,9 @@ class Catalogue {
     RoughCosts costs{};
     // An index into sales_.
     std::uint32_t sale = kNoSale;
+    // An index into categories_.
+    std::uint32_t category = 0;
+    RoughMeasurePrice measure_price;
     // The length of its title.
     std::uint16_t tokens = 0;
     Condition condition = Condition::kNew;
@@ -64,6 +70,8 @@ class Catalogue {
   std::deque<std::string> blocks_;
   std::vector<Row> rows_;
   std::vector<DatedSale> sales_;
+  // Each category that an offer has, with its number.
+  std::unordered_map<std::string, std::uint32_t> categories_;
   matching::WordStatistics statistics_;
   // Until sealed: a term in the upper half and a row in the lower.
   std::vector<std::uint64_t> pairs_;

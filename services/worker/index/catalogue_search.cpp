@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <unordered_map>
 
 #include "common/infra/base/limits.h"
@@ -35,6 +36,8 @@ constexpr double kNearMissShareMin = 0.3;
 constexpr std::size_t kCorrectionsPerWordMax = 4;
 constexpr std::size_t kCorrectedWordsMax = 4;
 
+const Terms kNoTerms;
+
 // Moves `rows` up to `row`, which must not be less than the one before. It gallops, as the next is usually near.
 bool advance_to(Rows& rows, std::uint32_t row) {
   std::size_t step = 1;
@@ -49,14 +52,20 @@ bool advance_to(Rows& rows, std::uint32_t row) {
 // One search of a catalogue: it proposes rows, and has the matcher judge them.
 class Catalogue::Search {
  public:
-  Search(const Catalogue& catalogue, const Query& query, UtcTime now)
+  Search(const Catalogue& catalogue, const Query& query, const Terms& terms, UtcTime now)
       : catalogue_(catalogue),
         query_(query),
         now_(now),
+        filter_(query.filter, terms, now),
+        kept_categories_(categories_kept_by(query.filter)),
         matcher_(catalogue.lexicon_, query),
         candidates_(matcher_, &catalogue.statistics_) {}
 
   void find_candidates() {
+    if (query_.filter.whole_category) {
+      take_sorted(std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(catalogue_.size())), Lead::kStrong);
+      return;
+    }
     const matching::Title& title = matcher_.query();
     if (!matcher_.gtin().empty()) take_rows_with_all({barcode_term(matcher_.gtin())}, Lead::kStrong);
     // "10-B" has the terms of "10 b", which many other offers have too.
@@ -65,7 +74,7 @@ class Catalogue::Search {
     for (const TermList& terms : spellings_of(title, corrections(), is_known)) take_rows_with_all(terms, Lead::kStrong);
     if (query_.q.empty() || (any_match_ && !matcher_.is_specific())) return;
     for (const auto& [share, number] : nearest_rows(kLooseJudgedMax)) {
-      take(number, share >= kNearMissShareMin ? Lead::kWeak : Lead::kFaint);
+      if (passes_filter(number)) take(number, share >= kNearMissShareMin ? Lead::kWeak : Lead::kFaint);
     }
   }
 
@@ -77,6 +86,7 @@ class Catalogue::Search {
     std::size_t near_misses = 0;
     std::size_t loose_matches = 0;
     for (std::size_t i = 0; i < offers_.size(); ++i) {
+      if (query_.filter.whole_category) judgements[i].match = matching::Match::on(matching::Ground::kEveryWord);
       const matching::Match& match = judgements[i].match;
       if (leads_[i] != Lead::kStrong && match.is_same_product()) {
         loose_matches += match.score ? 1U : 0U;
@@ -90,7 +100,7 @@ class Catalogue::Search {
       kept.push_back({std::move(offers_[i]), std::move(judgements[i])});
     }
     reply.truncated = reply.truncated || truncated_ || loose_matches >= kLooseJudgedMax;
-    shortlist(std::move(kept), now_, reply);
+    shortlist(std::move(kept), query_.filter, now_, reply);
   }
 
   matching::Assessment assess(std::vector<Offer>& offers) {
@@ -156,6 +166,23 @@ class Catalogue::Search {
     return numbers;
   }
 
+  // By the categories' numbers; empty if the filter names none.
+  std::vector<bool> categories_kept_by(const Filter& filter) const {
+    if (filter.category.empty()) return {};
+    const ranking::OfferFilter words(filter);
+    std::vector<bool> kept(catalogue_.categories_.size());
+    for (const auto& [name, number] : catalogue_.categories_) kept[number] = words.keeps_category(name);
+    return kept;
+  }
+
+  // Only a row's whole offer tells, so rows are tried as they come up, and each once.
+  bool passes_filter(std::uint32_t number) {
+    if (!filter_.is_active()) return true;
+    const auto [known, is_new] = filter_verdicts_.try_emplace(number);
+    if (is_new) known->second = filter_.keeps(catalogue_.offer_at(number));
+    return known->second;
+  }
+
   float cost_of(std::uint32_t number, std::size_t probe) const { return catalogue_.costs_of(number, now_)[probe]; }
 
   // Returns whether the row is a match that no other offer can put in doubt as another kind of thing.
@@ -163,7 +190,8 @@ class Catalogue::Search {
     const auto [seen, is_new] = index_of_.try_emplace(number, offers_.size());
     if (is_new) {
       const matching::Match match = candidates_.add(offers_.emplace_back(catalogue_.offer_at(number)));
-      is_plain_match_.push_back(match.is_same_product() && match.ground != matching::Ground::kQualifiedKind);
+      is_plain_match_.push_back(query_.filter.whole_category ||
+                                (match.is_same_product() && match.ground != matching::Ground::kQualifiedKind));
       leads_.push_back(lead);
       any_match_ = any_match_ || match.is_same_product();
     }
@@ -177,22 +205,50 @@ class Catalogue::Search {
     std::vector<std::pair<float, std::uint32_t>> keyed;
     keyed.reserve(numbers.size());
     for (const std::uint32_t number : numbers) keyed.emplace_back(key_of(number), number);
-    const auto end = keyed.begin() + static_cast<std::ptrdiff_t>(std::min(keyed.size(), limit.rows));
-    std::ranges::partial_sort(keyed, end);
+    const std::size_t reach = filter_.is_active() ? keyed.size() : std::min(keyed.size(), limit.rows);
+    std::ranges::partial_sort(keyed, keyed.begin() + static_cast<std::ptrdiff_t>(reach));
     auto next = keyed.begin();
-    for (; next != end && limit.matches > 0; ++next) limit.matches -= take(next->second, lead) ? 1U : 0U;
+    for (; next != keyed.end() && limit.rows > 0 && limit.matches > 0; ++next) {
+      if (!passes_filter(next->second)) continue;
+      --limit.rows;
+      limit.matches -= take(next->second, lead) ? 1U : 0U;
+    }
     return next == keyed.end();
   }
 
-  // Each sort of row has a limit of its own, so that accessories or used offers cannot crowd out the winner.
+  // The front end may choose the unit only once it sees all retailers, so each unit gets its own best rows.
+  void take_best_value(const std::vector<std::uint32_t>& numbers, RowLimit limit, Lead lead) {
+    std::array<std::vector<std::uint32_t>, kMeasureUnitNames.all.size()> by_unit;
+    for (const std::uint32_t number : numbers) {
+      const RoughMeasurePrice& price = catalogue_.rows_[number].measure_price;
+      if (price.counts_for(query_.filter)) by_unit.at(static_cast<std::size_t>(price.unit)).push_back(number);
+    }
+    for (const std::vector<std::uint32_t>& of_unit : by_unit) {
+      take_lowest(of_unit, limit, lead,
+                  [&](std::uint32_t number) { return catalogue_.rows_[number].measure_price.price; });
+    }
+  }
+
   void take_rows_with_all(const TermList& terms, Lead lead) {
     std::vector<Rows> lists = rarest_first(terms);
     if (lists.empty()) return;
-    std::array<std::vector<std::uint32_t>, 9> sorts;
+    std::vector<std::uint32_t> numbers;
     for (const std::uint32_t number : lists.front()) {
-      if (!std::all_of(lists.begin() + 1, lists.end(), [&](Rows& rows) { return advance_to(rows, number); })) continue;
+      if (std::all_of(lists.begin() + 1, lists.end(), [&](Rows& rows) { return advance_to(rows, number); }))
+        numbers.push_back(number);
+    }
+    take_sorted(numbers, lead);
+  }
+
+  // Each sort of row has a limit of its own, so that accessories or used offers cannot crowd out the winner.
+  template <typename Numbers>
+  void take_sorted(const Numbers& all, Lead lead) {
+    std::array<std::vector<std::uint32_t>, 9> sorts;
+    for (const std::uint32_t number : all) {
       const Row& row = catalogue_.rows_[number];
-      sorts.at(row.can_be_bought ? static_cast<std::size_t>(row.condition) + (row.is_accessory ? 4 : 0) : 8)
+      if (!kept_categories_.empty() && !kept_categories_[row.category]) continue;
+      const bool is_accessory = row.is_accessory && !query_.filter.whole_category;
+      sorts.at(row.can_be_bought ? static_cast<std::size_t>(row.condition) + (is_accessory ? 4 : 0) : 8)
           .push_back(number);
     }
     for (const std::vector<std::uint32_t>& numbers : sorts) {
@@ -200,6 +256,7 @@ class Catalogue::Search {
       if (take_lowest(numbers, limit, lead, [&](std::uint32_t number) { return cost_of(number, 0); })) continue;
       truncated_ = true;
       if (&numbers == &sorts.back()) continue;
+      if (query_.filter.sort == Sort::kMeasurePrice) take_best_value(numbers, limit, lead);
       for (std::size_t probe = 1; probe < kProbedQuantities.size(); ++probe) {
         take_lowest(numbers, kBulkWinners, lead, [&](std::uint32_t number) { return cost_of(number, probe); });
       }
@@ -212,6 +269,9 @@ class Catalogue::Search {
   const Catalogue& catalogue_;
   const Query& query_;
   const UtcTime now_;
+  const RowFilter filter_;
+  const std::vector<bool> kept_categories_;
+  std::unordered_map<std::uint32_t, bool> filter_verdicts_;
   const matching::Matcher matcher_;
   // These three and `candidates_` are in the order of taking.
   std::deque<Offer> offers_;
@@ -224,20 +284,20 @@ class Catalogue::Search {
 };
 
 void Catalogue::search(const Query& query, RetailerReply& reply, UtcTime now) const {
-  Search search(*this, query, now);
+  Search search(*this, query, reply.terms, now);
   search.find_candidates();
   search.fill(reply);
 }
 
 matching::Assessment Catalogue::assess(const Query& query, std::vector<Offer>& offers) const {
-  Search search(*this, query, utc_now());
+  Search search(*this, query, kNoTerms, utc_now());
   search.find_candidates();
   return search.assess(offers);
 }
 
 std::vector<Offer> Catalogue::nearest(const Query& query, std::size_t count) const {
   std::vector<Offer> offers;
-  for (const auto& [share, number] : Search(*this, query, utc_now()).nearest_rows(count))
+  for (const auto& [share, number] : Search(*this, query, kNoTerms, utc_now()).nearest_rows(count))
     offers.push_back(offer_at(number));
   return offers;
 }

@@ -7,6 +7,7 @@
 #include "common/domain/offer/gtin.h"
 #include "common/infra/base/limits.h"
 #include "services/worker/index/rough_cost.h"
+#include "services/worker/index/row_filter.h"
 
 namespace pb::worker {
 namespace {
@@ -25,26 +26,29 @@ Tier tier_of(const Candidate& candidate) {
 // A candidate's claim to a place in the reply; the least is the strongest.
 struct Place {
   Tier tier;
-  // Its rank among those of its tier and condition.
+  bool lacks_measure;
+  // Its rank among those of its tier, condition and unit of measure.
   std::size_t turn;
   bool by_title;
   double doubt;
   RoughCosts costs;
   std::size_t index;
+  std::optional<MeasureUnit> unit;
   auto operator<=>(const Place&) const = default;
 };
 
 // `places` must be sorted.
 void deal_turns(std::vector<Place>& places, const std::vector<Candidate>& candidates) {
-  std::map<std::pair<Tier, Condition>, std::vector<Place*>> groups;
+  std::map<std::tuple<Tier, Condition, std::optional<MeasureUnit>>, std::vector<Place*>> groups;
   for (Place& place : places) {
-    std::vector<Place*>& group = groups[{place.tier, candidates[place.index].judgement.condition}];
+    std::vector<Place*>& group = groups[{place.tier, candidates[place.index].judgement.condition, place.unit}];
     place.turn = group.size();
     group.push_back(&place);
   }
   for (auto& [key, group] : groups) {
     const std::size_t kept = std::min(group.size(), kKeptPerQuantity);
-    for (std::size_t probe = 1; probe < kProbedQuantities.size() && key.first <= Tier::kQualifiedMatch; ++probe) {
+    for (std::size_t probe = 1; probe < kProbedQuantities.size() && std::get<Tier>(key) <= Tier::kQualifiedMatch;
+         ++probe) {
       std::ranges::partial_sort(group, group.begin() + static_cast<std::ptrdiff_t>(kept), {},
                                 [&](const Place* place) { return std::pair(place->costs[probe], place->turn); });
       for (std::size_t rank = 0; rank < kept; ++rank) group[rank]->turn = std::min(group[rank]->turn, rank);
@@ -54,7 +58,7 @@ void deal_turns(std::vector<Place>& places, const std::vector<Candidate>& candid
 
 }  // namespace
 
-void shortlist(std::vector<Candidate> candidates, UtcTime now, RetailerReply& reply) {
+void shortlist(std::vector<Candidate> candidates, const Filter& filter, UtcTime now, RetailerReply& reply) {
   std::vector<Place> places;
   places.reserve(candidates.size());
   for (const Candidate& candidate : candidates) {
@@ -62,8 +66,14 @@ void shortlist(std::vector<Candidate> candidates, UtcTime now, RetailerReply& re
     const matching::Match& match = candidate.judgement.match;
     const double doubt = match.is_same_product() ? 0 : -match.score.value_or(0);
     const RoughCosts costs = rough_costs(offer, candidate.judgement.pack_size, offer.sale && offer.sale->runs_at(now));
-    places.push_back(
-        {tier_of(candidate), 0, match.verdict != matching::Verdict::kIdentifier, doubt, costs, places.size()});
+    Place& place = places.emplace_back(Place{
+        tier_of(candidate), false, 0, match.verdict != matching::Verdict::kIdentifier, doubt, costs, places.size()});
+    if (filter.sort != Sort::kMeasurePrice) continue;
+    const RoughMeasurePrice per_measure(offer);
+    place.lacks_measure = !per_measure.counts_for(filter);
+    if (place.lacks_measure) continue;
+    place.costs.front() = per_measure.price;
+    place.unit = per_measure.unit;
   }
   std::sort(places.begin(), places.end());
   if (places.size() > kOffersPerReplyMax) {
@@ -82,7 +92,7 @@ void shorten(const matching::Matcher& matcher, UtcTime now, RetailerReply& reply
   std::vector<Candidate> candidates;
   candidates.reserve(reply.offers.size());
   for (Offer& offer : reply.offers) candidates.push_back({std::move(offer), std::move(judgements[candidates.size()])});
-  shortlist(std::move(candidates), now, reply);
+  shortlist(std::move(candidates), {}, now, reply);
 }
 
 bool misuse_barcode(const Offer& a, const Offer& b, const matching::Lexicon& lexicon) {
