@@ -88,6 +88,19 @@ Terms read_terms(Section& section) {
   return terms;
 }
 
+void read_link_settings(Section& section, Retailer& retailer) {
+  for (const Setting& parameter : section["link_params"].members()) {
+    if (auto value = parameter.text()) retailer.link_parameters.emplace_back(parameter.key(), std::move(*value));
+  }
+  const auto link = section["link"].text();
+  // The address must not choose the host that the link leads to.
+  if (link && (!contains(*link, "{url}") || http::origin_of(link->substr(0, link->find("{url}"))).empty() ||
+               link->find_first_of("/?#", link->find("//") + 2) > link->find("{url}"))) {
+    section["link"].fail(R"(must be an address with {url} in it, such as "https://go.example/?to={url}")");
+  }
+  retailer.link_template = link.value_or("");
+}
+
 void read_text_settings(Section& section, Retailer& retailer) {
   if (const auto locale = section["locale"].text()) {
     const auto mark = decimal_mark_of_locale(*locale);
@@ -184,6 +197,7 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
 
   Retailer retailer{.name = table.key, .terms = read_terms(section)};
   read_text_settings(section, retailer);
+  read_link_settings(section, retailer);
   const PathSyntax syntax = kind == Kind::kJson ? PathSyntax::kJsonPointer : PathSyntax::kAny;
   retailer.mapping = read_mapping(section["fields"], syntax);
   retailer.mapping.column_words = read_column_words(section["column_names"]);

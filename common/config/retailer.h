@@ -154,6 +154,10 @@ struct Retailer {
   std::string overrides;
   Seconds refresh = 1h;
 
+  // Added to every offer's link, which is then put into `link_template` at "{url}".
+  http::Pairs link_parameters;
+  std::string link_template;
+
   Terms terms;
   Policy policy;
   std::size_t concurrency = 32;

@@ -98,6 +98,7 @@ class CommandLine {
                                     {"country", "To deliver to, such as DE"},
                                     {"condition", "new, used, refurbished or any"},
                                     {"prices", "gross, or net of tax"},
+                                    {"shipping", "counted, or ignored to compare the goods alone"},
                                     {"contents", "What one unit holds, such as \"500 g\""},
                                     {"exclude", "Words that a title must not have, separated by commas"},
                                     {"brands", "Only these brands, separated by commas"},

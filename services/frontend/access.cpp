@@ -69,7 +69,7 @@ Result<void, http::Response> Access::check_scope(const config::ApiKey* key, conf
 Result<void, http::Response> Access::count_search(const config::ApiKey* key, TimePoint now) {
   if (key == nullptr) return {};
   const MutexLock lock(mutex_);
-  Quota& quota = quotas_.at(static_cast<std::size_t>(key - settings_->frontend.api_keys.data()));
+  Quota& quota = quota_of(*key);
   const TimePoint turn = quota.turn(0, now);
   if (turn <= now) {
     quota.record(now);
@@ -78,6 +78,16 @@ Result<void, http::Response> Access::count_search(const config::ApiKey* key, Tim
   http::Response response = http::problem(429, "this key has used up its rate limit");
   response.headers.emplace_back("Retry-After", cat(std::chrono::ceil<Seconds>(turn - now).count()));
   return response;
+}
+
+void Access::count_more_searches(const config::ApiKey* key, std::size_t count, TimePoint now) {
+  if (key == nullptr) return;
+  const MutexLock lock(mutex_);
+  quota_of(*key).record(now, static_cast<std::int64_t>(count));
+}
+
+Quota& Access::quota_of(const config::ApiKey& key) {
+  return quotas_.at(static_cast<std::size_t>(&key - settings_->frontend.api_keys.data()));
 }
 
 void Access::add_cors_headers(const http::Request& request, http::Response& response) const {
@@ -90,8 +100,8 @@ void Access::add_cors_headers(const http::Request& request, http::Response& resp
   response.headers.emplace_back("Access-Control-Allow-Origin", *allowed);
   response.headers.emplace_back("Access-Control-Expose-Headers", "X-Request-Id, Retry-After");
   if (request.method != "OPTIONS") return;
-  response.headers.emplace_back("Access-Control-Allow-Methods", "GET");
-  response.headers.emplace_back("Access-Control-Allow-Headers", "Authorization");
+  response.headers.emplace_back("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE");
+  response.headers.emplace_back("Access-Control-Allow-Headers", "Authorization, Content-Type, Last-Event-ID");
   response.headers.emplace_back("Access-Control-Max-Age", "3600");
 }
 

@@ -23,9 +23,13 @@ class Access {
   static Result<void, http::Response> check_scope(const config::ApiKey* key, config::KeyScope scope);
   // Uses one turn of the key's rate limit, or gives a 429.
   Result<void, http::Response> count_search(const config::ApiKey* key, TimePoint now);
+  // Uses more turns, whether the key has them or not.
+  void count_more_searches(const config::ApiKey* key, std::size_t count, TimePoint now);
   void add_cors_headers(const http::Request& request, http::Response& response) const;
 
  private:
+  Quota& quota_of(const config::ApiKey& key) REQUIRES(mutex_);
+
   const config::Snapshot settings_;
   Mutex mutex_;
   // In the order of the keys.

@@ -5,15 +5,15 @@
 
 namespace pb::frontend {
 
-std::optional<Admission::Place> Admission::admit(TimePoint now) {
+std::optional<Admission::Place> Admission::admit(TimePoint now, std::size_t count) {
   const MutexLock lock(mutex_);
   if (static_cast<double>(open_) >= limit(now)) return std::nullopt;
-  return Place{{this, {}}, ++open_};
+  return Place{{this, {count}}, open_ += count};
 }
 
-void Admission::leave() {
+void Admission::leave(std::size_t count) {
   const MutexLock lock(mutex_);
-  --open_;
+  open_ -= count;
 }
 
 // By Little's law, a search's time is proportional to the number open before it. So one that queued for long shows

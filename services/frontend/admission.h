@@ -17,13 +17,16 @@ class Admission {
   // Overload never lowers the limit below this.
   static constexpr std::size_t kLimitMin = 256;
 
-  // An admitted search counts as open for as long as this lives.
+  // Admitted searches count as open for as long as this lives.
   struct Place {
     struct Leave {
-      void operator()(Admission* admission) const { admission->leave(); }
+      void operator()(Admission* admission) const { admission->leave(count); }
+      std::size_t count;
     };
+    std::size_t count() const { return admission.get_deleter().count; }
+
     std::unique_ptr<Admission, Leave> admission;
-    // Counting this one.
+    // Counting these.
     std::size_t open_before = 0;
   };
 
@@ -38,14 +41,14 @@ class Admission {
 
   explicit Admission(std::size_t open_max) : open_max_(open_max) {}
 
-  // Nothing if the search is refused.
-  std::optional<Place> admit(TimePoint now);
+  // Nothing if they are refused. Several are admitted together unless the limit has already been reached.
+  std::optional<Place> admit(TimePoint now, std::size_t count = 1);
   void learn(const Finished& search, TimePoint now);
 
   std::size_t open_count() const;
 
  private:
-  void leave();
+  void leave(std::size_t count);
   double limit(TimePoint now) const REQUIRES(mutex_);
 
   const std::size_t open_max_;

@@ -1,5 +1,6 @@
 #include "services/frontend/frontend_service.h"
 
+#include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "services/frontend/result_writer.h"
 #include "services/frontend/site.h"
@@ -11,7 +12,7 @@ FrontendService::FrontendService(config::Snapshot settings, const matching::Lexi
     : settings_(std::move(settings)),
       engine_(settings_, lexicon, std::move(keys)),
       access_(settings_),
-      searches_(settings_, engine_, stats_),
+      searches_(settings_, engine_, access_, stats_),
       router_(routes()),
       server_({.listen = settings_->frontend.listen,
                .threads = settings_->frontend.threads,
@@ -19,9 +20,13 @@ FrontendService::FrontendService(config::Snapshot settings, const matching::Lexi
               std::bind_front(&FrontendService::answer, this)) {}
 
 std::vector<FrontendService::Router::Route> FrontendService::routes() {
-  const auto search = [this](bool streamed) {
+  using enum SearchRoutes::Form;
+  const auto search = [this](SearchRoutes::Form form) {
+    return [this, form](const auto& request, const auto* caller) { return searches_.answer(request, caller, form); };
+  };
+  const auto many = [this](bool streamed) {
     return [this, streamed](const auto& request, const auto* caller) {
-      return searches_.answer(request, caller, streamed);
+      return searches_.answer_many(request, caller, streamed);
     };
   };
   const auto retailers = [this](const auto&, const auto* caller) {
@@ -32,8 +37,11 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
                                                                   : http::liveness();
   };
   return {
-      {"GET", "/v1/search", {Guard::kSearch, search(false)}},
-      {"GET", "/v1/search/stream", {Guard::kSearch, search(true)}},
+      {"GET", "/v1/search", {Guard::kSearch, search(kAsAsked)}},
+      {"GET", "/v1/search.csv", {Guard::kSearch, search(kCsv)}},
+      {"GET", "/v1/search/stream", {Guard::kSearch, search(kStream)}},
+      {"POST", "/v1/searches", {Guard::kSearch, many(false)}, kHttpBodyBytesMax},
+      {"POST", "/v1/searches/stream", {Guard::kSearch, many(true)}, kHttpBodyBytesMax},
       {"GET", "/v1/retailers", {Guard::kKey, retailers}},
       {"GET",
        "/metrics",

@@ -1,20 +1,9 @@
 #pragma once
 
+#include "services/frontend/paging.h"
 #include "services/lib/search/search_result.h"
 
 namespace pb::frontend {
-
-// The part of each of a result's lists that is written.
-struct Page {
-  std::size_t offset = 0;
-  std::size_t limit = 20;
-
-  template <typename T>
-  std::span<const T> of(const std::vector<T>& all) const {
-    const std::size_t start = std::min(offset, all.size());
-    return std::span(all).subspan(start, std::min(limit, all.size() - start));
-  }
-};
 
 std::string result_json(const search::SearchResult& result, const Page& page);
 

@@ -1,151 +1,149 @@
 #include "services/frontend/search_routes.h"
 
-#include "common/infra/base/backoff.h"
-#include "common/infra/base/text.h"
-#include "services/frontend/result_writer.h"
-#include "services/lib/search/search_group.h"
+#include "common/infra/json/writer.h"
+#include "services/frontend/batch_request.h"
 
 namespace pb::frontend {
 namespace {
 
-// Nothing interrupts a thread when its client leaves, so it has to look. It looks less often as the search goes on.
-constexpr Millis kFirstClientCheck = 200ms;
-constexpr Millis kLastClientCheck = 1s;
-// Proxies and firewalls drop a connection that is silent for long.
-constexpr Duration kKeepAliveInterval = 5s;
+using Write = http::Response::Write;
 
-const std::vector<std::string_view>& parameter_names() {
-  static const auto names = [] {
-    const auto& of_search = search::SearchOptions::kParameterNames;
-    std::vector<std::string_view> all(of_search.begin(), of_search.end());
-    all.insert(all.end(), {"limit", "offset", "format"});
-    return all;
-  }();
-  return names;
+// A browser's EventSource connects again when a stream ends, and names the last ID that it saw.
+constexpr std::string_view kFinishedId = "finished";
+
+std::string event(std::string_view name, std::string_view data) {
+  return cat("event: ", name, "\ndata: ", data, "\n\n");
 }
 
-Page read_page(search::Parameters& given) {
-  return {static_cast<std::size_t>(given.integer("offset", 0, kQuantityMax).value_or(0)),
-          static_cast<std::size_t>(given.integer("limit", 1, kListLengthMax).value_or(Page{}.limit))};
+http::Response event_stream(std::function<void(const Write&)> stream) {
+  return {.content_type = "text/event-stream", .headers = {{"X-Accel-Buffering", "no"}}, .stream = std::move(stream)};
+}
+
+http::Response with_id(http::Response response, const std::string& id) {
+  response.headers.emplace_back("X-Request-Id", id);
+  return response;
+}
+
+http::Response client_has_left() { return http::problem(408, "the client has left"); }
+
+http::Response respond(AdmittedSearches& search, const Page& page, bool as_csv) {
+  auto progress = search.advance();
+  while (progress && progress->finished.empty()) progress = search.advance();
+  if (!progress) return client_has_left();
+  const search::SearchResult& result = progress->finished.front();
+  http::Response response{.body = as_csv ? result_csv(result, page) : result_json(result, page)};
+  if (as_csv) response.content_type = "text/csv; charset=utf-8";
+  search.count_answered(result);
+  return response;
+}
+
+void stream_search(AdmittedSearches& search, const std::string& id, const Page& page, bool to_event_source,
+                   const Write& write) {
+  std::optional progress = search::SearchGroup::Progress{.changed = true};
+  for (; progress && progress->finished.empty(); progress = search.advance(write)) {
+    const auto update = progress->changed ? search.group().so_far(id) : std::nullopt;
+    if (update && !write(event("update", result_json(*update, page)))) return;
+  }
+  if (!progress) return;
+  const search::SearchResult& result = progress->finished.front();
+  const std::string id_line = to_event_source ? cat("id: ", kFinishedId, '\n') : "";
+  if (write(id_line + event("result", result_json(result, page)))) search.count_answered(result);
+}
+
+// Runs the searches of a call. `deliver` gets each one's JSON with its position, and returns false to give up.
+bool run_batch(AdmittedSearches& admitted, BatchRequest& batch, const Write& write,
+               const std::function<bool(std::size_t, std::string)>& deliver) {
+  const auto labelled = [&](std::size_t index, std::string_view members) {
+    return cat(R"({"index":)", index, R"(,"ref":)", batch.searches[index].ref, ',', members);
+  };
+  std::unordered_map<std::string, std::size_t> index_by_id;
+  for (std::size_t index = 0; index < batch.searches.size(); ++index) {
+    auto& options = batch.searches[index].options;
+    if (options) {
+      index_by_id.emplace(admitted.open(std::move(*options)), index);
+      continue;
+    }
+    const http::Response problem = http::problem(400, options.error().detail, options.error().name);
+    if (!deliver(index, labelled(index, cat(R"("error":)", problem.body, '}')))) return false;
+  }
+  while (!admitted.group().empty()) {
+    const auto progress = admitted.advance(write);
+    if (!progress) return false;
+    for (const search::SearchResult& result : progress->finished) {
+      const std::size_t index = index_by_id.at(result.id);
+      const std::string object = result_json(result, batch.searches[index].page);
+      if (!deliver(index, labelled(index, std::string_view(object).substr(1)))) return false;
+      admitted.count_answered(result);
+    }
+  }
+  return true;
 }
 
 }  // namespace
 
-// One search from its admission to its answer.
-class SearchRoutes::AdmittedSearch {
- public:
-  AdmittedSearch(SearchRoutes& owner, Admission::Place place, search::SearchOptions options, Page page,
-                 const http::Request& request, bool streamed)
-      : owner_(owner),
-        place_(std::move(place)),
-        page_(page),
-        client_left_(request.client_left),
-        group_(owner.engine_, streamed),
-        id_(group_.open(std::move(options), request.arrival)) {}
-  AdmittedSearch(const AdmittedSearch&) = delete;
-  AdmittedSearch& operator=(const AdmittedSearch&) = delete;
-  ~AdmittedSearch() {
-    if (!answered_) owner_.stats_.on_abandoned();
-  }
-
-  const std::string& id() const { return id_; }
-
-  http::Response respond(bool as_csv) {
-    for (;;) {
-      const search::SearchGroup::Progress progress = advance();
-      if (progress.finished.empty() && !progress.changed && client_left_())
-        return http::problem(408, "the client has left");
-      if (progress.finished.empty()) continue;
-      const search::SearchResult& result = progress.finished.front();
-      http::Response response{.body = as_csv ? result_csv(result, page_) : result_json(result, page_)};
-      if (as_csv) response.content_type = "text/csv; charset=utf-8";
-      count_answered(result);
-      return response;
-    }
-  }
-
-  void stream(const http::Response::Write& write) {
-    TimePoint last_written = Clock::now();
-    const auto send = [&](const std::string& text) {
-      last_written = Clock::now();
-      return write(text);
-    };
-    search::SearchGroup::Progress progress{.changed = true};
-    for (; progress.finished.empty(); progress = advance()) {
-      const auto update = progress.changed ? group_.so_far(id_) : std::nullopt;
-      if (update ? !send(event("update", *update)) : client_left_()) return;
-      if (Clock::now() - last_written >= kKeepAliveInterval && !send(": waiting\n\n")) return;
-    }
-    if (send(event("result", progress.finished.front()))) count_answered(progress.finished.front());
-  }
-
- private:
-  search::SearchGroup::Progress advance() { return group_.advance(Clock::now() + client_checks_.next()); }
-
-  std::string event(std::string_view name, const search::SearchResult& result) const {
-    return cat("event: ", name, "\ndata: ", result_json(result, page_), "\n\n");
-  }
-
-  void count_answered(const search::SearchResult& result) {
-    answered_ = true;
-    const TimePoint now = Clock::now();
-    const std::size_t known = owner_.engine_.retailer_directory(nullptr)->retailers().size();
-    owner_.admission_.learn(
-        {place_.open_before, result.options.deadline(), now - result.arrival, time_queued(result, known, now)}, now);
-    owner_.stats_.on_finished(result, now);
-    if (!log::enabled(log::Level::kDebug)) return;
-    log::debug("answered", {{"search_id", id_},
-                            {"query", result.options.query().text()},
-                            {"complete", result.complete() ? "true" : "false"},
-                            {"elapsed_ms", cat(to_millis(now - result.arrival).count())}});
-  }
-
-  SearchRoutes& owner_;
-  const Admission::Place place_;
-  const Page page_;
-  const std::function<bool()> client_left_;
-  search::SearchGroup group_;
-  const std::string id_;
-  Backoff client_checks_{kFirstClientCheck, kLastClientCheck};
-  bool answered_ = false;
-};
-
-http::Response SearchRoutes::answer(const http::Request& request, const config::ApiKey* caller, bool streamed) {
-  const std::shared_ptr<const search::RetailerDirectory> directory = engine_.retailer_directory(caller);
-  search::Parameters given(request.parameters, parameter_names());
-  const Page page = read_page(given);
-  const bool as_csv = given.one_of("format", std::array<std::string_view, 2>{"json", "csv"}) == "csv";
-  if (streamed && as_csv) given.fail("format", "must be json in a stream");
-  auto options = search::SearchOptions::read(given, settings_->search, *directory, utc_now());
-  if (!options) return http::problem(400, options.error().detail, options.error().name);
-  if (directory->brokers_up() == 0) return unavailable("no broker can be reached");
-  auto place = admission_.admit(Clock::now());
+Result<std::shared_ptr<AdmittedSearches>, http::Response> SearchRoutes::admit(const http::Request& request,
+                                                                              const config::ApiKey* caller,
+                                                                              std::size_t count, bool every_reply) {
+  if (engine_.retailer_directory(nullptr)->brokers_up() == 0) return unavailable("no broker can be reached");
+  auto place = admission_.admit(Clock::now(), count);
   if (!place) return unavailable("too many searches are open");
-  const auto search =
-      std::make_shared<AdmittedSearch>(*this, std::move(*place), std::move(*options), page, request, streamed);
-  http::Response response;
-  if (streamed) {
-    response = {.content_type = "text/event-stream",
-                .headers = {{"X-Accel-Buffering", "no"}},
-                .stream = [search](const http::Response::Write& write) { search->stream(write); }};
-  } else {
-    response = search->respond(as_csv);
-  }
-  response.headers.emplace_back("X-Request-Id", search->id());
-  return response;
+  return std::make_shared<AdmittedSearches>(AdmittedSearches::Services{engine_, admission_, stats_}, std::move(*place),
+                                            request, caller, every_reply);
 }
 
-Duration time_queued(const search::SearchResult& result, std::size_t retailers_known, TimePoint now) {
-  Duration last_reply{};
-  Duration shortest_wait = Duration::max();
-  for (const search::RetailerReport& report : result.reports) {
-    last_reply = std::max(last_reply, report.elapsed);
-    if (report.status == Status::kOk)
-      shortest_wait = std::min<Duration>(shortest_wait, report.elapsed - report.call_time);
+http::Response SearchRoutes::answer(const http::Request& request, const config::ApiKey* caller, Form form) {
+  const bool streamed = form == Form::kStream;
+  if (streamed && request.header("Last-Event-ID") == kFinishedId)
+    return with_id({.status = 204}, engine_.next_search_id());
+  const search::Parameters::Pairs pairs = search::Parameters::with_lists_joined(request.parameters);
+  search::Parameters given(pairs, parameter_names(form != Form::kCsv));
+  const Page page = Page::read(given);
+  const bool as_csv =
+      form == Form::kCsv || given.one_of("format", std::array<std::string_view, 2>{"json", "csv"}) == "csv";
+  if (streamed && as_csv) given.fail("format", "must be json in a stream");
+  auto options = search::SearchOptions::read(given, settings_->search, *engine_.retailer_directory(caller), utc_now());
+  if (!options) return http::problem(400, options.error().detail, options.error().name);
+  auto admitted = admit(request, caller, 1, streamed);
+  if (!admitted) return std::move(admitted.error());
+  const std::string id = (*admitted)->open(std::move(*options));
+  if (!streamed) return with_id(respond(**admitted, page, as_csv), id);
+  const bool to_event_source = request.header("Accept") == "text/event-stream";
+  return with_id(event_stream([search = *admitted, id, page, to_event_source](const Write& write) {
+                   stream_search(*search, id, page, to_event_source, write);
+                 }),
+                 id);
+}
+
+http::Response SearchRoutes::answer_many(const http::Request& request, const config::ApiKey* caller, bool streamed) {
+  if (!request.parameters.empty()) {
+    const std::string_view name = clip(request.parameters.front().first, kNameBytesMax);
+    return http::problem(400, cat('`', name, "` belongs in the body, beside `searches`"), name);
   }
-  const bool speaks_for_all = result.reports.size() == retailers_known && retailers_known > 1;
-  if (!speaks_for_all || shortest_wait == Duration::max()) shortest_wait = {};
-  return result.reports.empty() ? Duration{} : shortest_wait + (now - result.arrival - last_reply);
+  auto read = BatchRequest::read(request.body, settings_->search, *engine_.retailer_directory(caller), utc_now());
+  if (!read) return http::problem(400, read.error().detail, read.error().name);
+  const auto batch = std::make_shared<BatchRequest>(std::move(*read));
+  const std::size_t count = batch->searches.size();
+  auto admitted = admit(request, caller, count, false);
+  if (!admitted) return std::move(admitted.error());
+  // The route's guard has counted one.
+  if (count > 1) access_.count_more_searches(caller, count - 1, Clock::now());
+  const std::string id = engine_.next_search_id();
+  if (streamed) {
+    return with_id(event_stream([searches = *admitted, batch](const Write& write) {
+                     const auto send = [&](std::size_t, const std::string& json) {
+                       return write(event("result", json));
+                     };
+                     if (run_batch(*searches, *batch, write, send)) write(event("done", "{}"));
+                   }),
+                   id);
+  }
+  std::vector<std::string> results(count);
+  const auto keep = [&](std::size_t index, std::string json) {
+    results[index] = std::move(json);
+    return true;
+  };
+  if (!run_batch(**admitted, *batch, {}, keep)) return with_id(client_has_left(), id);
+  return with_id({.body = cat(R"({"results":[)", join(results, ","), "]}")}, id);
 }
 
 http::Response unavailable(std::string_view detail) {

@@ -23,6 +23,8 @@ struct BuyerOptions {
   UtcTime time;
   // Totals leave out tax.
   bool net_prices = false;
+  // Totals leave out shipping, and no minimum order value applies.
+  bool goods_alone = false;
   // In the result's currency.
   std::optional<Decimal> min_total;
   std::optional<Decimal> max_total;

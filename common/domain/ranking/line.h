@@ -15,6 +15,8 @@ struct CostBasis {
   UtcTime time;
   // For shipping or terms in another currency than the price. They must outlive the basis.
   const Rates* rates = nullptr;
+  // Only the goods count: no shipping, threshold or minimum order value.
+  bool goods_alone = false;
 };
 
 // What an offer and its retailer's terms say of tax.

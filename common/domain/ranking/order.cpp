@@ -59,6 +59,10 @@ Result<Order, Reason> cost_order(std::span<const Line> lines, const Terms& terms
     if (line.tax_rule.prices_are_net != basis.net && !line.tax_rule.percent)
       order.of_unknown_tax = order.of_unknown_tax + line.goods;
   }
+  if (basis.goods_alone) {
+    order.shipping = Decimal();
+    return order;
+  }
   const auto threshold = term_in(currency, terms.free_shipping_from.value_or(Decimal()), terms, basis);
   const auto minimum = term_in(currency, terms.min_order_value.value_or(Decimal()), terms, basis);
   const bool reaches_threshold = terms.free_shipping_from && threshold && value >= *threshold;

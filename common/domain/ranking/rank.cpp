@@ -67,7 +67,7 @@ class Ranker {
 
   void cost() {
     CostBasis& basis = ranking_.basis;
-    basis = {buyer_.country, false, buyer_.net_prices, buyer_.time, ranking_.storage->rates.get()};
+    basis = {buyer_.country, false, buyer_.net_prices, buyer_.time, ranking_.storage->rates.get(), buyer_.goods_alone};
     if (basis.country.empty()) {
       basis.country = commonest_country(entries_);
       basis.country_guessed = !basis.country.empty();

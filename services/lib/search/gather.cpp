@@ -9,6 +9,8 @@ namespace {
 constexpr Duration kReserveMin = 12ms;
 constexpr Duration kReserveMax = 100ms;
 constexpr int kReserveShare = 40;
+// Any answer takes about as long as so many offers do, and each retailer as long as one.
+constexpr std::size_t kOffersPerAnswer = 10;
 // A reply states its time in whole seconds, by another machine's clock.
 constexpr Duration kClockSlack = 2s;
 
@@ -184,7 +186,11 @@ std::optional<Gather::Round> Gather::next_round(TimePoint now) {
 TimePoint Gather::cutoff() const {
   const Duration allowed = options_.deadline();
   const Duration for_waking = std::min(std::clamp(allowed / kReserveShare, kReserveMin, kReserveMax), allowed / 3);
-  return arrival_ + allowed - for_waking - time_per_offer_ * static_cast<std::int64_t>(offer_count_);
+  return arrival_ + allowed - for_waking - time_to_answer() - std::min(for_others_, allowed / 2);
+}
+
+Duration Gather::time_to_answer() const {
+  return time_per_offer_ * static_cast<std::int64_t>(kOffersPerAnswer + retailers_.size() + offer_count_);
 }
 
 TimePoint Gather::next_wakeup(TimePoint now) const {

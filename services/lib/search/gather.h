@@ -35,6 +35,10 @@ class Gather {
 
   // When waiting must end, so that the answer can be ranked and written by the deadline.
   TimePoint cutoff() const;
+  // Keeps more time back, for other searches that its thread must rank by the same deadline.
+  void keep_time_for_others(Duration time) { for_others_ = time; }
+  // What ranking and writing its result is expected to take.
+  Duration time_to_answer() const;
   // When next_round() or done() may change without another reply.
   TimePoint next_wakeup(TimePoint now) const;
   bool done(TimePoint now) const { return owed_ == 0 || now >= cutoff(); }
@@ -82,6 +86,7 @@ class Gather {
   Query by_title_;
   std::optional<matching::Matcher> title_matcher_;
   std::vector<RetailerState> retailers_;
+  Duration for_others_{};
   std::size_t owed_;
   std::size_t offer_count_ = 0;
   std::size_t malformed_ = 0;

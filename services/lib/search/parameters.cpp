@@ -27,6 +27,19 @@ Parameters::Parameters(const Pairs& pairs, std::span<const std::string_view> kno
   }
 }
 
+Parameters::Pairs Parameters::with_lists_joined(const Pairs& pairs) {
+  Pairs joined;
+  for (const auto& [name, value] : pairs) {
+    const auto earlier = takes_a_list(name) ? std::ranges::find(joined, name, &Pairs::value_type::first) : joined.end();
+    if (earlier == joined.end()) {
+      joined.emplace_back(name, value);
+    } else {
+      earlier->second.append(1, ',').append(value);
+    }
+  }
+  return joined;
+}
+
 std::string_view Parameters::operator[](std::string_view name) const {
   const std::string* value = first_value(pairs_, name);
   return value == nullptr ? std::string_view{} : trim(*value);

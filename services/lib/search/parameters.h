@@ -24,6 +24,13 @@ class Parameters {
   // Any name that is not `known` is a fault.
   Parameters(const Pairs& pairs, std::span<const std::string_view> known);
 
+  // Whether the parameter is a list with commas between its items.
+  static bool takes_a_list(std::string_view name) {
+    return is_one_of(name, {"retailers", "exclude_caveats", "exclude", "brands"});
+  }
+  // Many clients send a list by repeating its name. This makes one pair of each such list.
+  static Pairs with_lists_joined(const Pairs& pairs);
+
   std::string_view operator[](std::string_view name) const;
   bool mentions(std::string_view name) const;
 

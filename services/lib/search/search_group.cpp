@@ -1,5 +1,7 @@
 #include "services/lib/search/search_group.h"
 
+#include <ranges>
+
 namespace pb::search {
 
 SearchGroup::~SearchGroup() {
@@ -51,6 +53,7 @@ void SearchGroup::send(std::size_t number, OpenSearch& search, Gather::Round rou
 }
 
 SearchGroup::Progress SearchGroup::advance(TimePoint limit) {
+  share_time();
   const TimePoint now = Clock::now();
   for (const auto& [number, search] : searches_) limit = std::min(limit, search.gather.next_wakeup(now));
   const std::vector<Inbox::Arrival> arrivals = inbox_->take(limit);
@@ -65,6 +68,15 @@ SearchGroup::Progress SearchGroup::advance(TimePoint limit) {
     at = searches_.erase(at);
   }
   return progress;
+}
+
+// Searches with one deadline cannot all be ranked at the last moment. So each leaves time for those opened after it.
+void SearchGroup::share_time() {
+  Duration later_work{};
+  for (auto& [number, search] : searches_ | std::views::reverse) {
+    search.gather.keep_time_for_others(later_work);
+    later_work += search.gather.time_to_answer();
+  }
 }
 
 void SearchGroup::take(const Inbox::Arrival& arrival) {

@@ -49,6 +49,7 @@ class SearchGroup {
 
   void send(std::size_t number, OpenSearch& search, Gather::Round round);
   void take(const Inbox::Arrival& arrival);
+  void share_time();
   // Does what is due, and returns whether the search is over.
   bool step(std::size_t number, OpenSearch& search);
   SearchResult finish(OpenSearch& search);

@@ -121,6 +121,7 @@ std::vector<Caveat> read_caveats(Parameters& given, const config::Search& settin
 ranking::BuyerOptions read_buyer(Parameters& given, const config::Search& settings, UtcTime time) {
   constexpr auto kConditions = std::to_array<std::string_view>({"new", "used", "refurbished", "any"});
   constexpr auto kBases = std::to_array<std::string_view>({"gross", "net"});
+  constexpr auto kShippingChoices = std::to_array<std::string_view>({"counted", "ignored"});
   constexpr auto kFlags = std::to_array<std::string_view>({"true", "false"});
   ranking::BuyerOptions buyer{
       .quantity = given.integer("quantity", 1, kQuantityMax).value_or(1),
@@ -128,6 +129,7 @@ ranking::BuyerOptions read_buyer(Parameters& given, const config::Search& settin
       .country = given.read("country", country_code, "must be a country code such as DE").value_or(settings.country),
       .exclude_caveats = read_caveats(given, settings),
       .time = time,
+      .goods_alone = given.one_of("shipping", kShippingChoices) == "ignored",
       .min_total = read_total(given, "min_total"),
       .max_total = read_total(given, "max_total"),
       .exact = given.one_of("exact", kFlags) == "true"};

@@ -15,6 +15,7 @@ std::unique_ptr<Source> make_sql_source(const config::Retailer& retailer, Source
 std::unique_ptr<Source> with_query_forms(const config::QueryStyle& style, std::unique_ptr<Source> source);
 std::unique_ptr<Source> with_overrides(const config::Retailer& retailer, SourceRuntime& runtime,
                                        std::unique_ptr<Source> source);
+std::unique_ptr<Source> with_own_links(const config::Retailer& retailer, std::unique_ptr<Source> source);
 std::unique_ptr<Source> without_secrets(const config::Retailer& retailer, std::unique_ptr<Source> source);
 
 // For a query that the retailer's template has no place for.

@@ -24,7 +24,8 @@ std::unique_ptr<Source> make_source(const config::Retailer& retailer, SourceRunt
     source =
         with_query_forms(retailer.request() == nullptr ? usual_style : retailer.request()->style, std::move(source));
   if (!retailer.overrides.empty()) source = with_overrides(retailer, runtime, std::move(source));
-  return without_secrets(retailer, std::move(source));
+  // An affiliate tag is meant to be seen, even if it comes from a variable, so it is added after secrets are removed.
+  return with_own_links(retailer, without_secrets(retailer, std::move(source)));
 }
 
 http::Fetched sample_reply(const SourceRequest& call) {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "services/frontend/search_routes.h"
+#include "services/frontend/admitted_searches.h"
 #include "services/lib/search/ranking_pace.h"
 #include "tests/unit/support/searches.h"
 
