@@ -7,6 +7,7 @@ info:
     Asks every retailer at once where a product is cheapest, and answers by a deadline.
     Clients must tolerate new fields, statuses, reasons and caveats.
     Without API keys, every route but the health checks answers 421 to a public `Host` that is not in `frontend.hosts`.
+servers: [{ url: /, description: The front end that serves this file. }]
 security: [{}, { apiKey: [] }]
 paths:
   /v1/search:
@@ -33,6 +34,10 @@ paths:
           description: By default new, unless `q` names a condition.
           schema: { enum: [new, used, refurbished, any] }
         - { name: prices, in: query, description: "Whether amounts include tax. By default `search.prices`, else gross.", schema: { enum: [gross, net] } }
+        - name: shipping
+          in: query
+          description: With `ignored`, totals are of the goods alone, and no minimum order value applies.
+          schema: { enum: [counted, ignored], default: counted }
         - { name: exclude, in: query, description: Words that a title must not have., explode: false, schema: { type: array, maxItems: 50, items: { type: string } } }
         - name: brands
           in: query
@@ -62,15 +67,67 @@ paths:
         - { name: max_age_s, in: query, description: Take no cached reply that is older., schema: { type: integer, minimum: 0 } }
         - { name: limit, in: query, description: Of each list., schema: { type: integer, minimum: 1, maximum: 200, default: 20 } }
         - { name: offset, in: query, description: "Where `offers`, `others` and `products` start.", schema: { type: integer, minimum: 0, default: 0 } }
-        - { name: format, in: query, description: A stream is always JSON., schema: { enum: [json, csv], default: json } }
       responses:
         "200":
-          description: The result. As CSV, a row for each offer, each offer set aside and each retailer that did not answer in full.
+          description: The result. The parameter `format=csv` gives what `/v1/search.csv` does.
           headers:
             X-Request-Id: { description: "The `search_id`, as in the logs.", schema: { type: string } }
           content:
             application/json: { schema: { $ref: "#/components/schemas/Result" } }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NoScope" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+  /v1/search.csv:
+    get:
+      operationId: searchAsCsv
+      summary: Search, and answer with a table
+      parameters: *search-parameters
+      responses:
+        "200":
+          description: A row for each offer, each offer set aside, and each retailer that did not answer in full.
+          content:
             text/csv: { schema: { type: string } }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+  /v1/searches:
+    post:
+      operationId: searchMany
+      summary: Run up to 200 searches under one deadline
+      description: Each search counts against the key's rate limit, but a call is admitted whole unless the limit is spent.
+      requestBody: &searches-body
+        required: true
+        content:
+          application/json: { schema: { $ref: "#/components/schemas/Searches" } }
+      responses:
+        "200":
+          description: For each search, in order, its result or its own error.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [results]
+                properties:
+                  results:
+                    type: array
+                    items: { oneOf: [{ $ref: "#/components/schemas/Result" }, { $ref: "#/components/schemas/RefusedSearch" }] }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+  /v1/searches/stream:
+    post:
+      operationId: streamManySearches
+      summary: Run up to 200 searches, and send each as soon as it is final
+      requestBody: *searches-body
+      responses:
+        "200":
+          description: "Server-sent events: a `result` for each search, with its `index` and `ref`, and then `done`."
+          content:
+            text/event-stream: { schema: { type: string } }
         "400": { $ref: "#/components/responses/BadParameter" }
         "401": { $ref: "#/components/responses/NoKey" }
         "429": { $ref: "#/components/responses/TryLater" }
@@ -87,6 +144,7 @@ paths:
             The `best` of an update may later be withdrawn. Comment lines keep a quiet stream alive.
           content:
             text/event-stream: { schema: { type: string } }
+        "204": { description: "A browser's `EventSource` connected again after the result. This tells it to stop." }
         "400": { $ref: "#/components/responses/BadParameter" }
         "401": { $ref: "#/components/responses/NoKey" }
         "429": { $ref: "#/components/responses/TryLater" }
@@ -137,6 +195,7 @@ paths:
       security: []
       responses:
         "200": { description: OpenAPI 3.1., content: { application/yaml: { schema: { type: string } } } }
+        "421": { $ref: "#/components/responses/OtherHost" }
   /:
     get:
       operationId: page
@@ -144,6 +203,7 @@ paths:
       security: []
       responses:
         "200": { description: The page., content: { text/html: { schema: { type: string } } } }
+        "421": { $ref: "#/components/responses/OtherHost" }
   /page.json:
     get:
       operationId: pageSettings
@@ -160,6 +220,7 @@ paths:
                 properties:
                   examples: { type: array, items: { type: string } }
                   needs_key: { type: boolean }
+        "421": { $ref: "#/components/responses/OtherHost" }
 components:
   securitySchemes:
     apiKey: { type: http, scheme: bearer, description: Needed where `frontend.api_keys` is set. }
@@ -174,6 +235,12 @@ components:
         application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
     NoKey:
       description: The API key is missing or wrong.
+      content: *problem
+    NoScope:
+      description: The API key lacks the scope that this needs.
+      content: *problem
+    OtherHost:
+      description: There are no API keys, and the request's `Host` is a public name that is not in `frontend.hosts`.
       content: *problem
     TryLater:
       description: The key's rate limit is used up (429), or the service is overloaded or has no broker (503).
@@ -200,11 +267,68 @@ components:
         amount: { $ref: "#/components/schemas/Decimal" }
         unit: { $ref: "#/components/schemas/Unit" }
     Counts: { type: object, additionalProperties: { type: integer } }
+    Search:
+      type: object
+      description: The parameters of `GET /v1/search`.
+      properties:
+        q: { type: string }
+        gtin: { type: string }
+        mpn: { type: string }
+        brand: { type: string }
+        url: { type: string }
+        quantity: { type: integer }
+        currency: { $ref: "#/components/schemas/Currency" }
+        country: { type: string }
+        condition: { enum: [new, used, refurbished, any] }
+        prices: { enum: [gross, net] }
+        shipping: { enum: [counted, ignored] }
+        exclude: { type: array, items: { type: string } }
+        brands: { type: array, items: { type: string } }
+        category: { type: string }
+        contents: { type: string }
+        exact: { type: boolean }
+        min_total: { $ref: "#/components/schemas/Decimal" }
+        max_total: { $ref: "#/components/schemas/Decimal" }
+        sort: { enum: [total, measure_price] }
+        measure: { $ref: "#/components/schemas/Unit" }
+        retailers: { type: array, items: { type: string } }
+        exclude_caveats: { type: array, items: { $ref: "#/components/schemas/Caveat" } }
+        deadline_ms: { type: integer }
+        max_age_s: { type: integer }
+        limit: { type: integer, description: By default 1. }
+        offset: { type: integer }
+    Ref: { type: [string, number, "null"], description: "The caller's own name for a search, given back with its result." }
+    Searches:
+      description: The parameters beside `searches` hold for each search that does not state its own.
+      allOf:
+        - { $ref: "#/components/schemas/Search" }
+        - type: object
+          required: [searches]
+          properties:
+            searches:
+              type: array
+              maxItems: 200
+              items:
+                allOf:
+                  - { $ref: "#/components/schemas/Search" }
+                  - { type: object, properties: { ref: { $ref: "#/components/schemas/Ref" } } }
+            background:
+              type: boolean
+              description: The searches wait behind all others, and their deadline is by default `search.max_deadline_ms`.
+    RefusedSearch:
+      type: object
+      required: [index, ref, error]
+      properties:
+        index: { type: integer }
+        ref: { $ref: "#/components/schemas/Ref" }
+        error: { $ref: "#/components/schemas/Problem" }
     Result:
       type: object
       required: [search_id, complete, elapsed_ms, deadline_ms, currency, quantity, best, offers, others, offer_count, other_count, retailers,
                  country, prices, products, product_count, one_product, categories, brands]
       properties:
+        index: { type: integer, description: Its place among the searches of one call. }
+        ref: { $ref: "#/components/schemas/Ref" }
         search_id: { type: string }
         complete: { type: boolean, description: "Every retailer answered in full, and no match lacks an exchange rate." }
         detail: { type: string, description: "Names the exchange rates that were missing, and the setting that gives them." }
@@ -223,7 +347,7 @@ components:
         others:
           type: array
           description: Offers set aside, those nearest to winning first.
-          items: { $ref: "#/components/schemas/Offer", required: [reason] }
+          items: { $ref: "#/components/schemas/SetAsideOffer" }
         products: { type: array, description: In the order of their first offers., items: { $ref: "#/components/schemas/Product" } }
         offset: { type: integer }
         offer_count: { type: integer, description: Of all pages. }
@@ -251,12 +375,10 @@ components:
           description: The parameters that ask for just this product. They stay valid when feeds are reloaded.
           additionalProperties: { type: string }
     BuyableOffer:
-      $ref: "#/components/schemas/Offer"
-      required: [price, order_quantity, goods, tax, shipping, subtotal, extra_for, rate, total, unit_price, match]
-    Offer:
       type: object
-      required: [retailer, id, product, title, availability, condition, observed_at, pack_size, caveats]
-      properties:
+      required: [retailer, id, product, title, availability, condition, observed_at, pack_size, caveats,
+                 price, order_quantity, goods, tax, shipping, subtotal, extra_for, rate, total, unit_price, match]
+      properties: &offer-fields
         retailer: { type: string }
         id: { type: string, description: Unique within the retailer and stable across reloads. }
         product: { type: string, description: "Equal for the same product, within this result only." }
@@ -317,6 +439,10 @@ components:
         reason:
           enum: [different_product, accessory, out_of_stock, not_yet_available, insufficient_stock, condition,
                  not_delivered, below_minimum_order, no_exchange_rate, suspect_price, caveat, uncertain_match, outdated]
+    SetAsideOffer:
+      type: object
+      required: [retailer, id, product, title, availability, condition, observed_at, pack_size, caveats, reason]
+      properties: *offer-fields
     Report:
       type: object
       required: [name, status]

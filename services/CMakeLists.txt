@@ -1,4 +1,5 @@
 add_subdirectory(lib/search)
+add_subdirectory(lib/compare)
 add_subdirectory(broker)
 add_subdirectory(frontend)
 add_subdirectory(worker)

@@ -61,6 +61,19 @@ struct SearchFlags {
 int run_search(const SearchFlags& flags);
 int run_probe(const std::string& url);
 
+struct CompareFlags {
+  std::string catalogue;
+  std::string report;
+  std::string url = "http://127.0.0.1:8080";
+  std::string api_key;
+  std::string currency;
+  // Retailers that are no rivals, such as one's own shop.
+  std::vector<std::string> left_out;
+  std::string decisions;
+};
+
+int run_compare(const CompareFlags& flags);
+
 struct CheckFlags {
   std::string config = "pricebuster.toml";
   std::string retailer;

@@ -19,6 +19,7 @@ class CommandLine {
     app_.footer("Example:\n  pricebuster init && pricebuster up");
     add_services();
     add_search();
+    add_compare();
     add_check();
     add_helpers();
   }
@@ -123,6 +124,22 @@ class CommandLine {
     }
   }
 
+  void add_compare() {
+    CLI::App& compare =
+        command("compare", "Report where rivals undercut your own catalogue",
+                "compare products.csv --out report.xlsx --except my-shop", [this] { return run_compare(compare_); });
+    compare.add_option("file", compare_.catalogue, "Your products, as any feed")->required()->check(CLI::ExistingFile);
+    compare.add_option("--out", compare_.report, "The report, ending in .csv or .xlsx")->required();
+    compare.add_option("--url", compare_.url, "The front end")->envname("PRICEBUSTER_URL")->capture_default_str();
+    compare.add_option("--api-key", compare_.api_key, "If the front end needs one")->envname("PRICEBUSTER_API_KEY");
+    compare.add_option("--currency", compare_.currency, "Of the prices in your file that name none");
+    compare.add_option("--except", compare_.left_out, "A retailer that is no rival")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    compare.add_option("--decisions", compare_.decisions, "An earlier report, with accept or reject typed in")
+        ->check(CLI::ExistingFile);
+  }
+
   void add_check() {
     CLI::App& check =
         command("check", "Run one retailer alone and show what it reads",
@@ -162,6 +179,7 @@ class CommandLine {
   std::function<int()> chosen_;
   ServiceFlags service_;
   SearchFlags search_;
+  CompareFlags compare_;
   CheckFlags check_;
   std::string argument_;
   std::string shop_listen_ = "127.0.0.1:8090";

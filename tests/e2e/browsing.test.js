@@ -40,7 +40,10 @@ test("a catalogue filters and sorts before it cuts its reply", async (t) => {
   for (const more of narrowings)
     assert.equal((await system.search({ q: "rice", ...more })).best?.title, "Orla Rice 10 kg", JSON.stringify(more));
   const { offers, categories } = await system.search({ category: "sacks" });
-  assert.deepEqual([offers.map(({ title }) => title), categories], [["Barley 5 kg", "Orla Rice 10 kg"], { "Sacks > Grains": 2 }]);
+  assert.deepEqual(
+    [offers.map(({ title }) => title), categories],
+    [["Barley 5 kg", "Orla Rice 10 kg"], { "Sacks > Grains": 2 }],
+  );
 });
 
 test("a shop is called once, whatever the filters", async (t) => {

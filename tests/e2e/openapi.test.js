@@ -33,12 +33,12 @@ test("real replies of every route fit the API's description", async (t) => {
     return body;
   }
 
-  for (const path of Object.keys(paths))
+  for (const path of Object.keys(paths).filter((each) => paths[each].get))
     await checkReply(path, path.includes("search") ? { q: "pike kettle" } : {}, 200);
   const result = await checkReply("/v1/search", { q: "pike kettle" }, 200);
   assert.deepEqual([result.offers.length, result.others.length], [2, 3]);
   await checkReply("/v1/search", { q: "teapot" }, 200);
-  await checkReply("/v1/search", { q: "kettle", format: "csv" }, 200);
+  assert.match(await (await system.get("/v1/search", { q: "kettle", format: "csv" })).text(), /^rank,retailer/);
   await checkReply("/v1/search", {}, 400);
   const events = [...(await checkReply("/v1/search/stream", { q: "kettle" }, 200)).matchAll(/^data: (.*)/gm)];
   assert.ok(events.length > 1);

@@ -31,12 +31,15 @@ export async function metric(url, prefix, key) {
   return lines.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
 }
 
-/** A client of the front end at `url`. It sends `key` only for metrics. */
+/** A client of the front end at `url`. It sends `key` only for metrics and the list of retailers. */
 export function client(url, key) {
   const get = (path, parameters = {}, options = {}) =>
     fetch(`${url}${path}?${new URLSearchParams(parameters)}`, options);
+  const withKey = { headers: key ? { Authorization: `Bearer ${key}` } : {} };
   const retailers = async () =>
-    Object.fromEntries((await (await get("/v1/retailers")).json()).retailers.map((each) => [each.name, each]));
+    Object.fromEntries(
+      (await (await get("/v1/retailers", {}, withKey)).json()).retailers.map((each) => [each.name, each]),
+    );
   return {
     url,
     get,

@@ -1,0 +1,1 @@
+pb_library(pb_compare USES pb_search pb_tables)
