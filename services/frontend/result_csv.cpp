@@ -1,5 +1,6 @@
 #include "common/infra/base/text.h"
 #include "services/frontend/result_writer.h"
+#include "services/lib/search/csv_row.h"
 #include "services/lib/search/offer_json.h"
 
 namespace pb::frontend {
@@ -14,20 +15,6 @@ constexpr auto kColumns = std::to_array<std::string_view>(
      "assumed_tax",    "measure",    "measure_unit", "measure_price",  "match_score"});
 constexpr auto kDetailColumn = static_cast<std::size_t>(std::ranges::find(kColumns, "detail") - kColumns.begin());
 using Row = std::array<std::string, kColumns.size()>;
-
-// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-std::string cell(std::string_view text) {
-  std::string safe = tidy(text);
-  if (!safe.empty() && contains("=+-@", safe.substr(0, 1))) safe.insert(0, 1, '\'');
-  // Where lists are separated by semicolons, a spreadsheet starts a new cell at one.
-  for (const char* start : {"=", "+", "-", "@"}) safe = replace_all(safe, cat(';', start), cat(";'", start));
-  return safe.find_first_of(",;\"") == std::string::npos ? safe : cat('"', replace_all(safe, "\"", "\"\""), '"');
-}
-
-void append(std::string& table, Row row) {
-  for (std::string& text : row) text = cell(text);
-  table += cat(join(row, ","), "\r\n");
-}
 
 std::string amount_text(const std::optional<Decimal>& amount, Currency currency) {
   return amount ? Money{*amount, currency}.amount_text() : "";
@@ -76,15 +63,16 @@ std::string result_csv(const search::SearchResult& result, const Page& page) {
   const ranking::Ranking& ranking = result.ranking;
   std::string table = cat(join(kColumns, ","), "\r\n");
   std::size_t rank = page.offset;
-  for (const ranking::Entry* entry : page.of(ranking.offers)) append(table, row_of(*entry, cat(++rank), ranking));
-  for (const ranking::Entry* entry : page.of(ranking.others)) append(table, row_of(*entry, "", ranking));
+  for (const ranking::Entry* entry : page.of(ranking.offers))
+    table += search::csv_row(row_of(*entry, cat(++rank), ranking));
+  for (const ranking::Entry* entry : page.of(ranking.others)) table += search::csv_row(row_of(*entry, "", ranking));
   for (std::size_t i = 0; i < result.reports.size(); ++i) {
     const search::RetailerReport& report = result.reports[i];
     if (report.status == Status::kOk && !report.partial) continue;
     Row row = {"", result.options.retailers()[i],
                std::string(report.partial ? "partial" : kStatusNames[report.status])};
     row[kDetailColumn] = report.detail;
-    append(table, std::move(row));
+    table += search::csv_row(row);
   }
   return table;
 }
