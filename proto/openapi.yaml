@@ -464,6 +464,7 @@ components:
       required: [name, workers, queued, state]
       properties:
         name: { type: string }
+        kind: { const: links, description: "It reads the page of a `url`, and is asked nothing else." }
         workers: { type: integer }
         queued: { type: integer }
         state: { enum: [ready, no_worker, paused, stale] }

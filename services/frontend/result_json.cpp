@@ -131,6 +131,7 @@ std::string retailers_json(const search::RetailerDirectory& directory) {
     const wire::DirectoryEntry& entry = retailer.entry;
     out.begin_object().key("name").text(name).key("workers").number(entry.workers).key("queued").number(entry.queued);
     out.key("state").text(wire::kRetailerStateNames[entry.state]).text_if_any("last_error", entry.last_error);
+    out.text_if_any("kind", entry.kind);
     if (entry.currency) out.key("currency").text(entry.currency->code());
     out.end_object();
   }

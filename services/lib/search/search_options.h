@@ -20,7 +20,7 @@ class SearchOptions {
                                        "prices",    "exclude",     "brands",
                                        "category",  "contents",    "exact",
                                        "sort",      "measure",     "min_total",
-                                       "max_total", "shipping", "url"});
+                                       "max_total", "shipping",    "url"});
 
   // `time` is when sales must run. Any earlier fault of `given` is returned too.
   static Result<SearchOptions, BadParameter> read(Parameters& given, const config::Search& settings,
