@@ -1,5 +1,5 @@
 # pb_library(NAME [USES ours...] [WRAPS third-party...]) builds the current folder's sources.
-# Third-party libraries link privately, as no header of ours includes theirs.
+# Third-party libraries link privately, as no header of ours includes theirs. tl::expected is the one exception.
 function(pb_library name)
   cmake_parse_arguments(ARG "" "" "USES;WRAPS" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -9,8 +9,10 @@ const COLOURS = "Black White Red Blue Silver Green".split(" ");
 const brand = (i) =>
   `${"BCDFGHKLMN"[i % 10]}${"aeiou"[(i >> 3) % 5]}${["rvex", "ltra", "nson", "mbit", "dora", "stel", "quin"][(i >> 5) % 7]}`;
 const model = (i) => `${"ABCDEFGHJK"[i % 10]}${"RSTVWXZ"[i % 7]}-${1000 + i}`;
+export const productTitle = (i) =>
+  `${brand(i)} ${model(i)} ${TRAITS[i % 7]} ${KINDS[(i * 7) % 10]} ${COLOURS[(i >> 2) % 6]}`;
 const row = (i) =>
-  `${i},${brand(i)} ${model(i)} ${TRAITS[i % 7]} ${KINDS[(i * 7) % 10]} ${COLOURS[(i >> 2) % 6]},${brand(i)},${model(i)},${5 + ((i * 7919) % 900)}.${10 + (i % 90)},in stock,https://shop.example/p/${i}`;
+  `${i},${productTitle(i)},${brand(i)},${model(i)},${5 + ((i * 7919) % 900)}.${10 + (i % 90)},in stock,https://shop.example/p/${i}`;
 
 async function measure(t, rows) {
   const files = { "big.csv": `id,title,brand,mpn,price,availability,url\n${times(rows, row).join("\n")}\n` };

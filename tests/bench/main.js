@@ -1,9 +1,11 @@
 // Prints the benchmarks that are named, or all but the soak.
 import { availableParallelism, cpus, totalmem } from "node:os";
+import { compare } from "./compare.js";
 import { feeds } from "./feeds.js";
 import { fanout, fullScale } from "./latency.js";
 import { open, overload, recovery, soak } from "./load.js";
 import { scoped } from "./measure.js";
+import { neighbours, ranking } from "./neighbours.js";
 import { routing, throughput, workers } from "./throughput.js";
 import { tls } from "./tls.js";
 
@@ -16,6 +18,9 @@ const BENCHMARKS = {
   workers,
   feeds,
   tls,
+  ranking,
+  neighbours,
+  compare,
   routing,
   recovery,
   soak,
