@@ -23,7 +23,10 @@ test("a barcode reaches feeds and shops that have none, by the title that it has
 });
 
 test("a catalogue filters and sorts before it cuts its reply", async (t) => {
-  const small = Array.from({ length: 4000 }, (_, i) => `Pico Rice ${100 + (i % 50)} g,Pico,Snacks,1.${10 + (i % 90)}`);
+  const small = Array.from(
+    { length: 4000 },
+    (_, i) => `Pico Rice ${100 + (i % 50)} g,Pico,Aisle ${i},1.${10 + (i % 90)}`,
+  );
   const rows = [...small, "Orla Rice 10 kg,Orla,Sacks > Grains,19.00", "Barley 5 kg,Orla,Sacks > Grains,12.00"];
   const system = await deploy(t, {
     files: { "a.csv": `title,brand,category,price\n${rows.join("\n")}\n` },

@@ -109,7 +109,6 @@ test("no route shows a restricted key any trace of another retailer", async (t) 
       "open.csv": "title,price\nPike Kettle,2.00\n",
       "hidden.csv": "title,brand,category,price,shipping\nPike Kettle,Zanzibar,Zanzibar,777.77,CH:::66.66 EUR\n",
     },
-    store: { url: "sqlite:store.db" },
     frontend: { api_keys },
     retailers: { open: feed("open.csv"), zanzibar: feed("hidden.csv") },
   });

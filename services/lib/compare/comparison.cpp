@@ -3,7 +3,7 @@
 #include "common/domain/measure/contents.h"
 #include "common/domain/ranking/offer_filter.h"
 #include "common/domain/ranking/shipping.h"
-#include "common/infra/base/limits.h"
+#include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
 
 namespace pb::compare {
