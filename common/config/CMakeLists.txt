@@ -1,1 +1,1 @@
-pb_library(pb_config USES pb_offer pb_http WRAPS tomlplusplus::tomlplusplus ICU::uc)
+pb_library(pb_config USES pb_offer pb_http WRAPS tomlplusplus::tomlplusplus)

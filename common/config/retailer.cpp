@@ -1,9 +1,7 @@
 #include "common/config/retailer.h"
 
-#include <unicode/ucnv.h>
-
 #include "common/config/sources.h"
-#include "common/infra/base/handle.h"
+#include "common/infra/base/encoding.h"
 #include "common/infra/base/hash.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
@@ -108,8 +106,7 @@ void read_text_settings(Section& section, Retailer& retailer) {
     retailer.decimal_mark = *mark;
   }
   retailer.encoding = section["encoding"].text().value_or("");
-  UErrorCode status = U_ZERO_ERROR;
-  if (!retailer.encoding.empty() && !Handle<UConverter, ucnv_close>(ucnv_open(retailer.encoding.c_str(), &status))) {
+  if (!retailer.encoding.empty() && !is_known_encoding(retailer.encoding)) {
     section["encoding"].fail(R"(must be an encoding such as "utf-8" or "windows-1252")");
   }
 }

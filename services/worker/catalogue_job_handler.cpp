@@ -4,6 +4,7 @@
 #include "common/infra/runtime/log.h"
 #include "services/worker/index/catalogue.h"
 #include "services/worker/job_handler.h"
+#include "services/worker/rejected_rows.h"
 
 namespace pb::worker {
 namespace {
@@ -27,6 +28,7 @@ class CatalogueJobHandler final : public JobHandler {
   Task<Answer> answer(Query query, CallBudget /*budget*/) override {
     // A refresh may replace the member while this search runs.
     const std::shared_ptr<const Catalogue> catalogue = catalogue_;
+    const std::shared_ptr<const RejectedRows> rejected = rejected_;
     if (!catalogue) throw SourceError(health_.problem);
     Answer answer{
         .reply = {.terms = context_.retailer.terms, .observed_at = health_.observed_at.value(), .stale = health_.stale},
@@ -37,6 +39,8 @@ class CatalogueJobHandler final : public JobHandler {
     const bool is_truncated = is_truncated_;
     const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
       catalogue->search(query, answer.reply);
+      if (const std::string missed = rejected->remark_for(query); !missed.empty())
+        answer.remark += (answer.remark.empty() ? "" : "; ") + missed;
     };
     const std::shared_ptr<const IdCorrections> id_corrections = id_corrections_;
     co_await context_.runtime.run_blocking(work);
@@ -77,12 +81,21 @@ class CatalogueJobHandler final : public JobHandler {
     auto fresh = std::make_shared<Catalogue>(context_.lexicon);
     SourceRequest call{.budget = {.ask_permit = ask_permit_}, .known_version = version_};
     call.accepts_saved_copy = std::exchange(is_first_load_, false);
-    call.sink = [&](const Offer& offer) { fresh->add(offer); };
+    Offer last;
+    call.sink = [&](Offer offer) { fresh->add(last = std::move(offer)); };
     const SourceReport reading = co_await source_->read(call);
     if (!reading.unchanged) {
       throw_unless_fit(reading.notes);
-      const SourceRuntime::Work seal = [&](const SourceRuntime::Cancelled& /*cancelled*/) { fresh->seal(); };
+      std::shared_ptr<const RejectedRows> rejected;
+      bool is_cut = false;
+      const SourceRuntime::Work seal = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
+        fresh->seal();
+        rejected = std::make_shared<const RejectedRows>(context_.lexicon, reading.notes.rejected);
+        is_cut = reading.notes.ends_in_price && has_lost_digits(last);
+      };
       co_await context_.runtime.run_blocking(seal);
+      if (is_cut) throw SourceError("the new copy ends in the middle of a row");
+      rejected_ = std::move(rejected);
       adopt(std::move(fresh), reading);
     }
     health_.ready = true;
@@ -132,6 +145,16 @@ class CatalogueJobHandler final : public JobHandler {
     if (notes.cut_off) throw SourceError("the new copy ends in the middle of a row");
   }
 
+  // Whether the offer's price is the start of the one that it has in the last good copy, as 14 is of 149.
+  bool has_lost_digits(const Offer& offer) const {
+    if (!catalogue_ || !offer.price) return false;
+    RetailerReply before;
+    catalogue_->search({offer.title}, before);
+    const auto same = std::ranges::find(before.offers, offer.id, &Offer::id);
+    return same != before.offers.end() && same->price > offer.price &&
+           same->price->to_string().starts_with(offer.price->to_string());
+  }
+
   void adopt(std::shared_ptr<const Catalogue> fresh, const SourceReport& reading) {
     catalogue_ = std::move(fresh);
     id_corrections_ = std::make_shared<const IdCorrections>(reading.notes.id_corrections);
@@ -165,6 +188,7 @@ class CatalogueJobHandler final : public JobHandler {
   Timer timer_;
   std::shared_ptr<const Catalogue> catalogue_;
   std::shared_ptr<const IdCorrections> id_corrections_;
+  std::shared_ptr<const RejectedRows> rejected_;
   std::string version_;
   std::string remark_;
   std::optional<UtcTime> written_at_;

@@ -54,6 +54,12 @@ std::optional<std::string> words_after_per(std::string_view text) {
   return words.substr(words.find(' ', 1));
 }
 
+// "with contract", "for members"
+bool starts_with_condition(const std::string& words) {
+  const bool is_linked = price_words(kWith).start(words) || price_words(kMultibuy).start(words);
+  return price_words(kCondition).start(words) || (is_linked && price_words(kCondition).found_in(words));
+}
+
 void object_by_own_words(Candidate& candidate) {
   if (candidate.before.size() == 1 && candidate.after.size() == 1) return;
   const std::string before = without(kLink, candidate.before);
@@ -62,7 +68,12 @@ void object_by_own_words(Candidate& candidate) {
     candidate.objection = kInstalmentOnly;
   } else if (price_words(kOtherAmountAfter).start(candidate.after) || price_words(kOtherAmountBefore).end(before)) {
     candidate.objection = "is a deposit or a saving, not the price";
+  } else if (price_words(kCondition).end(without(kLabel, before)) || starts_with_condition(candidate.after)) {
+    candidate.objection = "holds only on a condition, such as a contract or a membership";
   }
+  // "£2.50 kg"
+  if (!candidate.amount.sign.empty() && candidate.amount.after.starts_with(' ') && is_only(kMeasure, candidate.after))
+    candidate.price.measure = trim(candidate.after);
   const auto unit = words_after_per(candidate.amount.after);
   if (unit && price_words(kMeasure).start(*unit)) candidate.price.measure = split_any(*unit, " ").front();
   if (unit && is_one_of(trim(*unit), {"dozen", "doz", "dz"})) candidate.price.quantity = 12;
@@ -85,11 +96,18 @@ void read_pair(Candidate& left, Candidate& right) {
   }
   const bool is_offer =
       is_only(kMultibuy, between) || is_only(kMultibuy, without(kLabel, between)) || trim(right.amount.before) == "/";
-  const bool right_is_money = !right.amount.sign.empty() || right.amount.has_cents();
+  const bool right_is_money = !right.amount.sign.empty() || right.amount.has_cents() || right.before.size() > 1;
   if (is_offer && count_of(left.amount) > 1 && left.amount.sign.empty() && right_is_money) {
     right.price.quantity = count_of(left.amount);
     right.price.is_multibuy = true;
     left.objection = kNoPrice;
+    return;
+  }
+  const bool states_minimum = price_words(kMinimum).end(right.before) ||
+                              (is_only(kFrom, right.before) && price_words(kPieces).start(right.after));
+  if (states_minimum && count_of(right.amount) > 0 && right.amount.sign.empty()) {
+    left.price.min_order = count_of(right.amount);
+    right.objection = kNoPrice;
     return;
   }
   const auto unit = words_after_per(left.amount.after);
@@ -106,13 +124,29 @@ void read_pair(Candidate& left, Candidate& right) {
   right.objection = kNoPrice;
 }
 
+// Where the words between two amounts start to be about the second: at an open bracket, or at once if a colon ends
+// them.
+std::size_t start_of_next_label(std::string_view between) {
+  const std::size_t bracket = between.rfind('(');
+  if (bracket != std::string::npos && !contains(between.substr(bracket), ")")) return bracket;
+  return trim(between).ends_with(':') ? 0 : between.size();
+}
+
+std::optional<bool> tax_label_of(const std::vector<Amount>& amounts, std::size_t index) {
+  const Amount& amount = amounts[index];
+  // A label before the first amount shows that all stand before theirs.
+  if (says_tax_is_included(amounts.front().before)) return says_tax_is_included(amount.before);
+  const bool is_last = index + 1 == amounts.size();
+  const auto after =
+      says_tax_is_included(is_last ? amount.after : amount.after.substr(0, start_of_next_label(amount.after)));
+  return after ? after : says_tax_is_included(amount.before.substr(start_of_next_label(amount.before)));
+}
+
 std::vector<Candidate> read_surroundings(const std::vector<Amount>& amounts) {
   std::vector<Candidate> candidates;
-  // Labels stand either all before their amounts or all after them.
-  const bool labels_lead = says_tax_is_included(amounts.front().before).has_value();
   for (const Amount& amount : amounts) {
     Candidate candidate{{amount}, spaced_words(amount.before), spaced_words(amount.after)};
-    candidate.price.tax_included = says_tax_is_included(labels_lead ? amount.before : amount.after);
+    candidate.price.tax_included = tax_label_of(amounts, candidates.size());
     candidate.price.is_lowest_of_several =
         price_words(kFrom).found_in(candidate.before) ||
         (!is_ascii(candidate.after[1]) && price_words(kFrom).start(candidate.after)) ||
@@ -169,6 +203,11 @@ void narrow_to_the_price(std::vector<Candidate>& candidates) {
   prefer(candidates, [](const Candidate& c) {
     return !trim(c.amount.before).ends_with('+') || !price_words(kDelivery).start(c.after);
   });
+  // Of two amounts, the one beside a net one has the tax in it.
+  if (candidates.size() == 2 && candidates[0].price.tax_included == false && !candidates[1].price.tax_included &&
+      plain_value(candidates[0].amount) < plain_value(candidates[1].amount)) {
+    candidates[1].price.tax_included = true;
+  }
   prefer(candidates, [](const Candidate& c) { return c.price.tax_included != false; });
   prefer(candidates, [](const Candidate& c) { return price_words(kCurrent).found_in(c.before); });
   prefer(candidates, [](const Candidate& c) { return c.price.tax_included == true; });
@@ -205,7 +244,8 @@ bool has_unknown_suffix(const Candidate& candidate, std::string_view folded) {
   if (after.empty() || after.data() == folded.data() || !is_digit(*(after.data() - 1))) return false;
   std::size_t at = 0;
   if (!is_word_character(next_character(after, at))) return false;
-  return unknown_price_words(candidate.after).starts_with(candidate.after.substr(0, candidate.after.find(' ', 1) + 1));
+  return price_words(kMeasure).start(candidate.after) ||
+         unknown_price_words(candidate.after).starts_with(candidate.after.substr(0, candidate.after.find(' ', 1) + 1));
 }
 
 }  // namespace

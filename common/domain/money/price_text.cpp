@@ -22,8 +22,9 @@ enum class ThreeDigits : std::uint8_t { kThousands, kProbablyThousands, kDecimal
 
 ThreeDigits three_digits_in(Currency currency, char mark) {
   const std::string_view code = currency.code();
-  // The Iraqi dinar has three decimals in name only.
-  if (currency.digits() == 0 || code == "IQD") return ThreeDigits::kThousands;
+  // These have decimals in name only.
+  if (currency.digits() == 0 || is_one_of(code, {"COP", "IDR", "IQD", "IRR", "LAK", "LBP", "UZS"}))
+    return ThreeDigits::kThousands;
   if (currency.digits() >= 3)
     return mark == '.' || is_one_of(code, {"TND", "LYD"}) ? ThreeDigits::kDecimals : ThreeDigits::kProbablyThousands;
   // Those who pay in these never group with a point.

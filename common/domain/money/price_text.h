@@ -46,6 +46,8 @@ struct WrittenPrice {
   std::int64_t quantity = 1;
   // They must be bought together, as in "2 for $5".
   bool is_multibuy = false;
+  // "1.20 from 10 pcs"
+  std::int64_t min_order = 1;
   // For a price by weight, volume or length, what it buys: "kg", "100 ml".
   std::string measure;
   // Words beside the amount that no list knows.

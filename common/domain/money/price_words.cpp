@@ -10,9 +10,10 @@
 namespace pb {
 namespace {
 
-constexpr auto kPriceWordSections = enum_names<PriceWord>(
-    "former", "current", "from", "range", "instalment", "other amount after", "other amount before", "link", "per",
-    "multibuy", "pieces", "measure", "delivery", "tax", "with", "without", "net", "gross", "magnitude", "label");
+constexpr auto kPriceWordSections =
+    enum_names<PriceWord>("former", "current", "from", "range", "instalment", "other amount after",
+                          "other amount before", "condition", "minimum", "link", "per", "multibuy", "pieces", "measure",
+                          "delivery", "tax", "with", "without", "net", "gross", "magnitude", "label");
 
 std::string without_numbers(std::string_view words) {
   std::string rest = " ";

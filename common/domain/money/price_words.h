@@ -19,6 +19,8 @@ enum class PriceWord : std::uint8_t {
   kInstalment,
   kOtherAmountAfter,
   kOtherAmountBefore,
+  kCondition,
+  kMinimum,
   kLink,
   kPer,
   kMultibuy,

@@ -12,6 +12,7 @@ enum class ColumnWord : std::uint8_t {
   kPerhapsTitle = kFieldCount,
   kDescription,
   kPerhapsPack,
+  kPerhapsCondition,
   kPerhapsShipping,
   kActive,
   kPrice,

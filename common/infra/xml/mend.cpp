@@ -10,6 +10,7 @@
 #include "common/infra/base/encoding.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
+#include "common/infra/xml/html_source.h"
 
 namespace pb::xml {
 namespace {
@@ -145,7 +146,11 @@ class Mender {
     if (const auto character = character_named(name)) return replace(name.size() + 2, cat("&#", *character, ';'));
     if (declared != entities_.end())
       throw ReadError(cat("it uses ", quote(name), ", an external, nested or long entity, which is not loaded"));
-    replace(1, "&amp;");
+    // libxml2 has only the names of HTML 4.
+    const std::string reference = cat('&', name, ';');
+    const std::string resolved =
+        name.size() > 1 && std::ranges::all_of(name, is_alphanumeric) ? adapt_to_libxml(reference) : reference;
+    resolved == reference ? replace(1, "&amp;") : replace(reference.size(), resolved);
   }
 
   void mend_markup(std::string_view ahead) {

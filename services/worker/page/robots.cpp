@@ -4,6 +4,7 @@
 #include <charconv>
 #include <utility>
 
+#include "common/infra/base/encoding.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/http/url.h"
@@ -49,7 +50,8 @@ bool matches(std::string_view pattern, std::string_view path) {
 }  // namespace
 
 Robots::Robots(std::string_view text, std::string_view client) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  const std::string decoded = decode_text(text, "", Invalid::kReplace).value_or("");
+  text = decoded;
   std::vector<Rule> for_all;
   bool is_named = false;
   bool group_names_client = false;

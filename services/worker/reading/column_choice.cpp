@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "common/domain/money/price_words.h"
 #include "common/domain/offer/value_words.h"
 #include "common/domain/offer/vocabulary.h"
 #include "common/infra/base/limits.h"
+#include "common/infra/base/unicode.h"
 #include "services/worker/reading/cell_values.h"
 #include "services/worker/reading/column_values.h"
 #include "services/worker/reading/shipping_text.h"
@@ -53,6 +55,22 @@ bool holds_stock(const Column& column) {
   });
 }
 
+// Whether a column that has one of the field's other names shows that it means something else.
+bool is_namesake(Field field, const NamedColumn& column) {
+  // "État" may say "en stock", or whether the product is active.
+  if (field == Field::kCondition)
+    return holds_flags(column) || (holds_availability(column) && !holds_conditions(column));
+  if (field != Field::kPricePer) return false;
+  // "Price/Unit" holds prices, and a JSON member called "pro" is a flag.
+  const auto has_cents = [](std::string_view text) {
+    return text.size() > 3 && contains(".,", text.substr(text.size() - 3, 1));
+  };
+  if (!column.samples) return column.key.size() <= 3 && column.key != "per";
+  return contains(column.name, "/") || any_value(column, [&](std::string_view text) {
+           return has_cents(text) && is_digit(text.back()) && !read_count({std::string(text)});
+         });
+}
+
 class Chooser {
  public:
   Chooser(ColumnChoice& choice, const std::vector<Column>& columns, const ColumnOptions& options)
@@ -71,11 +89,11 @@ class Chooser {
 
  private:
   void choose_by_name(Field field) {
-    const auto found = spare_.find(words_[field], kFieldNames[field]);
-    if (mapping_.covers(field) || found.empty()) return;
-    // "État" may say "en stock".
-    if (field == Field::kCondition && holds_availability(*found.front()) && !holds_conditions(*found.front())) return;
-    spare_.assign(field, *found.front());
+    if (mapping_.covers(field)) return;
+    for (const NamedColumn* column : spare_.find(words_[field], kFieldNames[field])) {
+      if (column->key == name_key(kFieldNames[field]) || !is_namesake(field, *column))
+        return spare_.assign(field, *column);
+    }
   }
 
   void choose_shipping() {
@@ -175,6 +193,30 @@ class Chooser {
     for (const NamedColumn* column : found) spare_.report(*column, field);
   }
 
+  bool names_stock(const NamedColumn& column) const {
+    return words_[ColumnWord::kStock].found_in(column.words) && !words_[ColumnWord::kNotStock].found_in(column.words);
+  }
+
+  void choose_stock() {
+    const auto warehouses =
+        spare_.find([&](const NamedColumn& column) { return names_stock(column) && all_values(column, all_digits); });
+    if (warehouses.size() < 2 || mapping_.covers(Field::kStock) || mapping_.covers(Field::kAvailability)) {
+      return choose_only(Field::kStock, [&](const NamedColumn& column) {
+        return names_stock(column) && !holds_flags(column) && holds_stock(column);
+      });
+    }
+    // With a column for each warehouse, a product is sold out only if it is so in all.
+    Rule rule{.kind = Rule::Kind::kFirst};
+    Rule sold_out{.kind = Rule::Kind::kConstant, .text = "out_of_stock"};
+    for (const NamedColumn* column : warehouses) {
+      rule.parts.push_back({.kind = Rule::Kind::kConstant, .text = "in_stock", .when = {{.path = column->path}}});
+      sold_out.when.push_back({.path = column->path, .is = {"0"}});
+      spare_.take(*column);
+    }
+    rule.parts.push_back(std::move(sold_out));
+    mapping_.rules[Field::kAvailability] = std::move(rule);
+  }
+
   void choose_by_values() {
     using enum ColumnWord;
     const auto is_text = [&](const NamedColumn& column) { return column.is_called(words_[kDescription]); };
@@ -182,15 +224,20 @@ class Chooser {
       return holds_currencies(column) && !words_[kInternal].found_in(column.words) &&
              !words_[kReference].found_in(column.words);
     });
-    choose_only(Field::kCondition,
-                [&](const NamedColumn& column) { return !is_text(column) && holds_conditions(column); });
-    choose_only(Field::kStock, [&](const NamedColumn& column) {
-      return words_[kStock].found_in(column.words) && !words_[kNotStock].found_in(column.words) &&
-             !holds_flags(column) && holds_stock(column);
+    choose_only(Field::kCondition, [&](const NamedColumn& column) {
+      const auto is_known = [](std::string_view text) { return read_condition(text) != Condition::kUnknown; };
+      return column.is_called(words_[kPerhapsCondition]) ? any_value(column, is_known)
+                                                         : !is_text(column) && holds_conditions(column);
     });
+    choose_stock();
     choose_only(Field::kAvailability, [&](const NamedColumn& column) {
-      const bool names_stock = words_[kStock].found_in(column.words) && !words_[kNotStock].found_in(column.words);
-      return !is_text(column) && (holds_availability(column) || (names_stock && holds_flags(column)));
+      return !is_text(column) && (holds_availability(column) || (names_stock(column) && holds_flags(column)));
+    });
+    choose_only(Field::kPricePer, [&](const NamedColumn& column) {
+      return column.is_called(words_[kPerhapsPack]) && any_value(column, [](std::string_view text) {
+               return has_digit(text) &&
+                      (text.starts_with('/') || price_words(PriceWord::kPer).start(spaced_words(text)));
+             });
     });
     choose_only(Field::kPackSize, [&](const NamedColumn& column) {
       const auto count = [](std::string_view text) { return read_pack({std::string(text)}).value_or(Pack{}).count; };

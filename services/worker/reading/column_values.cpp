@@ -107,10 +107,14 @@ bool holds_tax_rates(const Column& column, const Column* prices) {
          });
 }
 
-bool is_higher(const Column& column, const Column& other) {
-  const auto pairs = paired_amounts(column, other);
-  return 2 * std::ranges::count_if(pairs, [](const auto& pair) { return pair.first > pair.second; }) >
-         std::ssize(pairs);
+bool has_ratio(const Column& column, const Column& other, double low, double high) {
+  auto pairs = paired_amounts(column, other);
+  std::erase_if(pairs, [](const auto& pair) { return pair.first.is_zero(); });
+  const auto within = std::ranges::count_if(pairs, [&](const auto& pair) {
+    const double ratio = pair.first.approximate() / pair.second.approximate();
+    return ratio >= low && ratio <= high;
+  });
+  return 2 * within > std::ssize(pairs);
 }
 
 bool has_same_values(const Column& column, const Column& other) {

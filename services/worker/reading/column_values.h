@@ -28,8 +28,8 @@ bool holds_currencies(const Column& column);
 // "20%" or "7.7". A rate, unlike an amount of tax, does not rise with the price.
 bool holds_tax_rates(const Column& column, const Column* prices);
 
-// Whether most rows that have a number in both have the larger one in `column`.
-bool is_higher(const Column& column, const Column& other);
+// Whether `column` has between `low` and `high` times the other's number, in most rows that have one in both.
+bool has_ratio(const Column& column, const Column& other, double low, double high);
 bool has_same_values(const Column& column, const Column& other);
 
 }  // namespace pb::worker

@@ -42,6 +42,8 @@ struct Notes {
   bool cut_off = false;
   // Whoever keeps the offers applies these, with correct_ids().
   IdCorrections id_corrections;
+  // The file's last characters are a price, with no line ending to show that it is whole.
+  bool ends_in_price = false;
 
   // Visits every text that may quote the source or its settings.
   template <typename Visit>

@@ -2,6 +2,7 @@
 
 #include "common/domain/money/currency_signs.h"
 #include "common/domain/money/price_words.h"
+#include "common/domain/offer/value_words.h"
 #include "common/infra/base/unicode.h"
 #include "services/worker/reading/column_values.h"
 #include "services/worker/reading/price_heading.h"
@@ -23,6 +24,8 @@ Rule with_measure(const PriceColumn& price) {
   const Rule path{.text = price.column->path};
   return price.per.empty() ? path : Rule{.kind = Rule::Kind::kTemplate, .parts = {path, constant('/' + price.per)}};
 }
+
+bool is_gross_of(const Column& gross, const Column& net) { return has_ratio(gross, net, 1.01, 1.3); }
 
 class PriceChooser {
  public:
@@ -113,18 +116,35 @@ class PriceChooser {
       const bool is_rival = rank(other) == rank(best) || (best.kind == Kind::kSelling && other.kind == Kind::kOther &&
                                                           other.per.empty() && !is_empty(*other.column));
       if (is_rival && !has_same_values(*other.column, *best.column)) rivals.push_back(*other.column);
-      prices_.push_back(other);
     }
+    prices_.insert(prices_.end(), candidates.begin(), candidates.end());
     if (rivals.size() > 1) {
       spare_.choice().doubt =
           cat("several columns could be the price: ", list_names(rivals), "; choose one with `fields.price`");
       return;
     }
-    adopt(best);
+    adopt(with_tax_added(best).value_or(best));
+  }
+
+  // In "Price, VAT, Total", the last is the price with tax.
+  std::optional<PriceColumn> with_tax_added(const PriceColumn& price) const {
+    const auto totals = spare_.find([&](const NamedColumn& column) {
+      const bool is_total = value_words(ValueWord::kTotal).hold(column.short_key) || column.short_key == "totalprice";
+      return is_total && is_gross_of(column, *price.column);
+    });
+    const auto taxes =
+        spare_.find([](const NamedColumn& column) { return price_words(PriceWord::kTax).found_in(column.words); });
+    if (totals.empty() || taxes.empty()) return std::nullopt;
+    PriceColumn total = price;
+    total.column = totals.front();
+    total.tax_included = true;
+    return total;
   }
 
   void adopt(const PriceColumn& price) {
     chosen_ = price;
+    std::erase_if(prices_, [&](const PriceColumn& each) { return each.column == price.column; });
+    if (price.is_lowest_of_several) set_constant(Field::kFromPrice, "true");
     spare_.assign(Field::kPrice, *price.column);
     if (price.kind == Kind::kPerMeasure) mapping_.rules[Field::kPrice] = with_measure(price);
     set_constant(Field::kPricePer, price.kind == Kind::kPerMeasure ? "" : price.per);
@@ -133,7 +153,7 @@ class PriceChooser {
     if (denomination && denomination->worth != Decimal(1)) mapping_.rules[Field::kCurrency].reset();
     set_constant(Field::kCurrency, price.currency_sign);
     const auto net = price.tax_included == false ? std::vector<PriceColumn>() : draw([&](const PriceColumn& other) {
-      const bool is_lower = price.tax_included || is_higher(*price.column, *other.column);
+      const bool is_lower = price.tax_included || is_gross_of(*price.column, *other.column);
       return other.kind <= Kind::kSelling && other.tax_included != true && is_lower &&
              (other.tax_included || price.tax_included) && other.per == price.per &&
              (other.currency_sign.empty() || other.currency_sign == price.currency_sign);
@@ -165,6 +185,14 @@ class PriceChooser {
     return chosen_->tax_included != true || !mapping_.covers(Field::kNetPrice);
   }
 
+  // A bare "Promo" may also hold a campaign's number or a percentage.
+  bool looks_like_sale(const PriceColumn& sale) const {
+    if (sale.names_a_price || !chosen_) return !holds_flags(*sale.column);
+    const bool lacks_cents = all_values(*sale.column, all_digits) && !any_value(*chosen_->column, all_digits) &&
+                             !chosen_->column->samples->empty() && !chosen_->column->samples->front().numeric;
+    return has_ratio(*sale.column, *chosen_->column, lacks_cents ? 0.6 : 0.2, 1);
+  }
+
   void choose_sale() {
     const auto measures = draw([](const PriceColumn& price) { return price.kind == Kind::kPerMeasure; });
     if (!measures.empty() && !mapping_.covers(Field::kMeasurePrice))
@@ -174,7 +202,7 @@ class PriceChooser {
     auto sales = draw([&](const PriceColumn& price) {
       // Whoever maps the price has seen the other columns, so only the plainest name counts then.
       const bool is_plain = is_one_of(price.column->key, {"saleprice", "angebotspreis", "aktionspreis"});
-      return price.kind == Kind::kSale && fits_the_price(price) && !holds_flags(*price.column) && (chosen_ || is_plain);
+      return price.kind == Kind::kSale && fits_the_price(price) && looks_like_sale(price) && (chosen_ || is_plain);
     });
     if (sales.empty()) return;
     spare_.assign(Field::kSalePrice, *sales.front().column);
@@ -232,6 +260,9 @@ class PriceChooser {
     for (const NamedColumn* column : spare_.find([](const NamedColumn& each) { return !holds_flags(each); })) {
       if (words_[ColumnWord::kSurcharge].found_in(column->words)) {
         spare_.report(*column, Field::kSurcharge);
+      } else if (price_words(PriceWord::kInstalment).found_in(column->words) &&
+                 holds_prices(*column, options_.currency) && !all_values(*column, all_digits)) {
+        spare_.report(*column, Field::kRecurringFee);
       } else if (words_[ColumnWord::kSale].hold(column->short_key) && any_value(*column, has_digit)) {
         spare_.report(*column, Field::kSalePrice);
       }

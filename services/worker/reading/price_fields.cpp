@@ -112,6 +112,7 @@ class PriceFields {
       offer_.order_multiple = price->quantity;
       offer_.min_order = std::max(offer_.min_order, price->quantity);
     }
+    offer_.min_order = std::max(offer_.min_order, price->min_order);
     if (is_net) offer_.tax_included = false;
     if (price->tax_included) offer_.tax_included = price->tax_included;
     offer_.price = keep(*price);
@@ -161,11 +162,12 @@ class PriceFields {
     if (differs_in_tax || !price->measure.empty())
       return drop(Field::kSalePrice, quote(text(Field::kSalePrice)) + " is not counted as the price is");
     if (price->money.amount >= *offer_.price) return;
-    if (!price->is_multibuy) return offer_sale(Field::kSalePrice, keep(*price));
+    const std::int64_t least = price->is_multibuy ? price->quantity : price->min_order;
+    if (least == 1) return offer_sale(Field::kSalePrice, keep(*price));
     // "3 for 10" is a break, which cannot end.
     if (has_digit(text(Field::kSaleDates)) || !offer_.breaks.empty())
       return drop(Field::kSalePrice, "it holds for several pieces only");
-    offer_.breaks.push_back({price->quantity, keep(*price)});
+    offer_.breaks.push_back({least, keep(*price)});
   }
 
   void offer_sale(Field field, const Decimal& price) {

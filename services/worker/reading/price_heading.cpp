@@ -125,10 +125,15 @@ std::optional<PriceHeading> read_price_heading(std::string_view name, const Word
   const std::string key = name_key(qualifiers);
   const bool has_price_word = words[ColumnWord::kPrice].found_in(all_words) || words[ColumnWord::kPriceName].hold(key);
   heading.names_a_price = has_price_word || (key.empty() && heading.tax_included);
-  const bool may_be_price = words[ColumnWord::kSale].hold(key) || key == "promotion" ||
-                            (key.empty() && (heading.from_quantity > 0 || !heading.currency_sign.empty()));
+  const bool names_sale = !key.empty() && std::ranges::all_of(split_any(qualifiers, " "), [&](std::string_view word) {
+    return word == "on" || words[ColumnWord::kSale].found_in(cat(' ', word, ' '));
+  });
+  const bool may_be_price =
+      names_sale || (key.empty() && (heading.from_quantity > 0 || !heading.currency_sign.empty()));
   if (!heading.names_a_price && !may_be_price) return std::nullopt;
-  if (words[ColumnWord::kAboutPrice].found_in(qualifiers)) return std::nullopt;
+  if (words[ColumnWord::kAboutPrice].found_in(qualifiers) || price_words(PriceWord::kInstalment).found_in(qualifiers))
+    return std::nullopt;
+  heading.is_lowest_of_several = heading.from_quantity == 0 && price_words(PriceWord::kFrom).found_in(all_words);
 
   heading.kind = kind_of(all_words, qualifiers, words);
   // "PRICE_VAT" has the tax in it.

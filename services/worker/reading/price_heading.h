@@ -30,6 +30,8 @@ struct PriceHeading {
   Kind kind = Kind::kPlain;
   // False for a name such as "Special" or "10+", which needs values that look like prices.
   bool names_a_price = true;
+  // "From price", "Preis ab"
+  bool is_lowest_of_several = false;
   std::optional<bool> tax_included;
   // "Price (EUR)", "Preis €", "Price in pence"
   std::string currency_sign;

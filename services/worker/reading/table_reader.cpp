@@ -41,7 +41,13 @@ void TableReader::add_unended(const Row& row, bool ends_in_quotation) {
     first_rows_.push_back(row);
     start_body(/*last_row_waits=*/true);
   }
-  if (!ends_in_quotation && !is_cut_off(row)) return add_to_body(row);
+  if (!ends_in_quotation && !is_cut_off(row)) {
+    Notes& notes = offers_.notes();
+    notes.ends_in_price = std::ranges::any_of(notes.mapping, [&](const auto& line) {
+      return line.first == "price" && header_->position(line.second) == row.cells.size() - 1;
+    });
+    return add_to_body(row);
+  }
   body_->reject(row, "the file ends in the middle of this row; if the row is whole, end it with a line break");
   offers_.notes().cut_off = true;
 }

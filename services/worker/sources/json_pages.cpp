@@ -72,9 +72,12 @@ Value JsonPages::find_items(Value reply) const {
 JsonPages::Page JsonPages::add(const http::Fetched& reply, TreeReader& tree) {
   throw_if_throttled(reply);
   if (reply.status == 204) return {};
-  const bool is_plain_utf8 = retailer_.encoding.empty() && !reply.body.starts_with("\xEF\xBB\xBF");
-  const auto document =
-      is_plain_utf8 ? json::parse(reply.body) : json::parse(or_throw(decode_text(reply.body, retailer_.encoding)));
+  // Nearly every reply is plain UTF-8, which is parsed without being copied.
+  auto document = retailer_.encoding.empty() ? json::parse(reply.body) : Result<json::Document>(Error{});
+  if (!document) {
+    const auto text = decode_text(reply.body, retailer_.encoding);
+    if (text || !retailer_.encoding.empty()) document = json::parse(or_throw(text));
+  }
   if (!document) throw_unreadable(reply, document.error());
   const Value root = document->root();
   const JsonItem whole(root, root);

@@ -101,7 +101,9 @@ class JsonSource final : public Source {
     const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
       TreeReader tree(retailer_);
       page = pages.add(reply, tree);
-      if (page.item_count > 0) pages.notes().mapping = tree.description();
+      if (page.item_count == 0) return;
+      pages.notes().mapping = tree.description();
+      pages.notes().unread = tree.unread();
     };
     co_await parsing_.run(reply.body.size(), call.budget, work);
     co_return page;

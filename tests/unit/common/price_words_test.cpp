@@ -76,7 +76,8 @@ TEST(PriceWords, AnInstalmentIsNoPrice) {
                            "ab 12,50 € im Monat", "£15 p/m", "$30 for 24 months"}) {
     expect_refusals({{text, "USD", "instalment"}});
   }
-  expect_refusals({{"$50 deposit", "USD", "deposit"}});
+  expect_refusals(
+      {{"$50 deposit", "USD", "deposit"}, {"1 € mit Vertrag", "EUR", "condition"}, {"₹1.2L", "INR", "not known"}});
   expect_prices({{"R$ 599,00 ou 10x de R$ 59,90", "BRL", "599.00 BRL"},
                  {"€25/month or €599", "EUR", "599.00 EUR"},
                  {"1,29 € zzgl. 0,25 € Pfand", "EUR", "1.29 EUR"}});
@@ -110,6 +111,7 @@ TEST(PriceWords, APriceSaysWhetherItIncludesTax) {
                  {"11,90 € inkl. MwSt. zzgl. Versand", "EUR", "11.90 EUR gross"},
                  {"11,90 € zzgl. Versand", "EUR", "11.90 EUR"},
                  {"10 € IVA no incluido", "EUR", "10.00 EUR net"},
+                 {"1,000円(税込1,100円)", "JPY", "1100 JPY gross"},
                  {"8,25 € HT", "EUR", "8.25 EUR net"}});
 }
 

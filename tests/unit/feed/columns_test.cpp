@@ -107,6 +107,20 @@ TEST(FeedColumns, StockAndConditionAreFoundUnderOtherNames) {
   EXPECT_EQ(read_list("Name,Price,Active\nMug,4,0\nPot,5,1\n").priced(), Texts{"Pot 5.00"});
 }
 
+TEST(FeedColumns, AProductIsSoldOutOnlyInAllWarehouses) {
+  const FeedReading reading = read_list("Name,Price,Stock North,Stock South\nMug,4,0,0\nPot,5,0,12\n");
+  EXPECT_FALSE(reading.first().can_be_bought());
+  EXPECT_TRUE(reading.offers.at(1).can_be_bought());
+}
+
+TEST(FeedColumns, ValuesTellAColumnFromItsNamesake) {
+  EXPECT_EQ(read_mug("Price/Unit", "2.00").priced(), Texts{"Mug 8.00"});
+  EXPECT_EQ(read_mug("Promo", "2").priced(), Texts{"Mug 8.00"});
+  EXPECT_EQ(read_mug("Unit", "per 100").priced(), Texts{"Mug 0.08"});
+  EXPECT_EQ(read_mug("VAT;Total", "1.60;9.60").priced(), Texts{"Mug 9.60"});
+  EXPECT_EQ(read_mug("Monthly price", "3.50").unread(), Texts{"Monthly price fields.recurring_fee"});
+}
+
 TEST(FeedColumns, CodesAreNoTitle) {
   const FeedReading reading = read_list("Name,Description,Price\nTM-204,Tin Mug,4.00\n88213,Pike Kettle,9.00\n");
   EXPECT_EQ(reading.priced(), (Texts{"Tin Mug 4.00", "Pike Kettle 9.00"}));

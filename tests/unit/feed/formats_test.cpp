@@ -117,7 +117,7 @@ std::string xml_list(std::string_view start, std::string_view title) {
 
 TEST(FeedXml, IsReadAsShopsWriteIt) {
   const std::vector<std::array<const char*, 3>> cases = {
-      {"", "Th&eacute; &amp; Caf&#233;", "Thé & Café"},
+      {"", "Th&eacute; &amp; Caf&#233;&excl;", "Thé & Café!"},
       {"", "B&B Mug & Lid &x; <5 cm", "B&B Mug & Lid &x; <5 cm"},
       {"", "<![CDATA[A &amp; B]]><!-- & -->", "A &amp; B"},
       {"", "Tin\x0BMug&#1;", "Tin Mug"},

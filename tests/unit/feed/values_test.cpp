@@ -97,6 +97,11 @@ TEST(FeedValues, AMultibuyMustBeBoughtWhole) {
   EXPECT_EQ(std::tuple(offer.price, offer.min_order, offer.order_multiple), std::tuple(dec("0.75"), 4, 4));
 }
 
+TEST(FeedValues, APriceMayStateItsMinimum) {
+  for (const char* price : {"$5.00 each when you buy 6", "5,00 € ab 6 Stück"})
+    EXPECT_EQ(read_list(cat("title;price\nMug;", price, '\n')).first().min_order, 6) << price;
+}
+
 TEST(FeedValues, APriceByWeightIsNotThatOfAPack) {
   const FeedReading reading = read_list("title,price\nRice 5kg,1.80/kg\nLoose apples,2.40/kg\n");
   EXPECT_THAT(reading.first_rejection(), HasSubstr("per kg"));
