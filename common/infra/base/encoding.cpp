@@ -9,6 +9,7 @@
 #include "common/infra/base/handle.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
 
 namespace pb {
 namespace {
@@ -109,6 +110,10 @@ class Decoder {
 bool is_known_encoding(const std::string& label) { return open_converter(label) != nullptr; }
 
 Result<std::string> decode_text(std::string_view bytes, const std::string& label, Invalid invalid) {
+  // Nearly every shop's reply is UTF-8 without a mark already, and a search waits for it.
+  const bool is_plain =
+      label.empty() && !bytes.empty() && is_ascii(bytes.front()) && bytes.find('\0') == std::string::npos;
+  if (is_plain && is_valid_utf8(bytes)) return std::string(bytes);
   try {
     return decode_stream(read_from(bytes), label, invalid).rest();
   } catch (const ReadError& error) {

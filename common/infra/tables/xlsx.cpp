@@ -96,21 +96,24 @@ class Xlsx final : public Workbook {
   }
 
   Cell value_of(xml::Node cell) const {
+    static const NumberFormat general;
+    const std::size_t style = index_in(cell.attribute("s"));
+    const NumberFormat& format = style < styles_.size() ? styles_[style] : general;
     const std::string_view type = cell.attribute("t");
-    if (type == "inlineStr") return {rich_text(cell["is"])};
+    // A number that is stored as text keeps the currency of its format.
+    if (type == "inlineStr") return {rich_text(cell["is"]), false, format.unit};
     std::string text = cell["v"].text();
     if (type == "s") {
       const std::size_t index = index_in(text);
-      return {index < strings_.size() ? std::string(clip(strings_[index], 2 * kUrlBytesMax)) : ""};
+      return {index < strings_.size() ? std::string(clip(strings_[index], 2 * kUrlBytesMax)) : "", false, format.unit};
     }
     if (type == "b") return {text == "1" ? "true" : "false"};
     if (!type.empty() && type != "n") return {std::move(text)};
     Cell number = number_cell(text);
-    const std::size_t style = index_in(cell.attribute("s"));
-    if (!number.numeric || style >= styles_.size()) return number;
-    if (styles_[style].kind == NumberFormat::Kind::kPercentage) return percentage_cell(text);
-    if (styles_[style].kind == NumberFormat::Kind::kDate) return date_cell(std::stod(number.text));
-    number.unit = styles_[style].unit;
+    if (!number.numeric) return number;
+    if (format.kind == NumberFormat::Kind::kPercentage) return percentage_cell(text);
+    if (format.kind == NumberFormat::Kind::kDate) return date_cell(std::stod(number.text));
+    number.unit = format.unit;
     return number;
   }
 

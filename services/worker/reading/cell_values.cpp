@@ -1,6 +1,7 @@
 #include "services/worker/reading/cell_values.h"
 
 #include <algorithm>
+#include <ctime>
 
 #include "common/domain/money/numeral.h"
 #include "common/domain/money/price_words.h"
@@ -87,17 +88,28 @@ bool read_sale_dates(std::string_view text, Sale& sale) {
 
 std::optional<UtcTime> read_date(std::string_view text, DayEdge edge) {
   constexpr UtcTime kLatest{std::chrono::sys_days(std::chrono::year(2200) / 1 / 1)};
-  const auto time = parse_time(text, edge);
+  auto time = parse_time(text, edge);
+  // As spreadsheets show a date in English. The program runs in the C locale.
+  for (const char* form : {"%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%b %d %Y"}) {
+    std::tm parts{};
+    const std::string whole(clip(trim(text), kNameBytesMax));
+    const char* const end = time ? nullptr : strptime(whole.c_str(), form, &parts);
+    if (end != nullptr && *end == '\0')
+      time = parse_time(cat(parts.tm_year + 1900, '-', parts.tm_mon + 1, '-', parts.tm_mday), edge);
+  }
   return time ? std::optional(std::clamp(*time, UtcTime(), kLatest)) : std::nullopt;
 }
 
 Result<WrittenPrice> read_price_cell(const Cell& cell, const PriceContext& context, MarkEvidence& evidence) {
-  if (!cell.numeric) return read_price(cell.text, context, evidence);
-  if (cell.unit.empty()) return read_numeric_price(cell.text, context);
-  MarkEvidence unused;
-  auto price = read_price(cat(cell.text, ' ', cell.unit), {context.currency, '.', context.worth}, unused);
   // A format may also show a mere ornament, such as "-" or "*".
-  return price || !name_key(cell.unit).empty() || cell.unit.size() > 2 ? price : read_numeric_price(cell.text, context);
+  const bool has_unit = cell.unit.find_first_not_of(" -*") != std::string::npos;
+  if (!has_unit)
+    return cell.numeric ? read_numeric_price(cell.text, context) : read_price(cell.text, context, evidence);
+  const std::string digits = fold(cell.text);
+  const std::string text = numeral_length(digits) == digits.size() ? cat(cell.text, ' ', cell.unit) : cell.text;
+  MarkEvidence unused;
+  return cell.numeric ? read_price(text, {context.currency, '.', context.worth}, unused)
+                      : read_price(text, context, evidence);
 }
 
 std::optional<Decimal> read_percent(const Cell& cell) {

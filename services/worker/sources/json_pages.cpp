@@ -72,12 +72,9 @@ Value JsonPages::find_items(Value reply) const {
 JsonPages::Page JsonPages::add(const http::Fetched& reply, TreeReader& tree) {
   throw_if_throttled(reply);
   if (reply.status == 204) return {};
-  // Nearly every reply is plain UTF-8, which is parsed without being copied.
-  auto document = retailer_.encoding.empty() ? json::parse(reply.body) : Result<json::Document>(Error{});
-  if (!document) {
-    const auto text = decode_text(reply.body, retailer_.encoding);
-    if (text || !retailer_.encoding.empty()) document = json::parse(or_throw(text));
-  }
+  const auto text = decode_text(reply.body, retailer_.encoding);
+  if (!text) throw_unreadable(reply, text.error());
+  const auto document = json::parse(*text);
   if (!document) throw_unreadable(reply, document.error());
   const Value root = document->root();
   const JsonItem whole(root, root);

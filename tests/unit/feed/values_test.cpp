@@ -109,7 +109,8 @@ TEST(FeedValues, APriceByWeightIsNotThatOfAPack) {
 }
 
 TEST(FeedValues, ASaleMayHaveFarOrEmptyDates) {
-  for (const char* dates : {"0001-01-01/9999-12-31T23:59:59-12:00", "0000-00-00/0000-00-00", "1000-01-01T00:00+02:00/"})
+  for (const char* dates : {"0001-01-01/9999-12-31T23:59:59-12:00", "0000-00-00/0000-00-00",
+                            "1 March 2020 to Mar 8, 2098", "1000-01-01T00:00+02:00/"})
     EXPECT_EQ(read_mug("sale_price;sale_price_effective_date", cat("6.00;", dates)).priced(), Texts{"Mug 6.00"})
         << dates;
 }
