@@ -8,6 +8,7 @@ SearchGroup::~SearchGroup() {
   for (const auto& [number, search] : searches_) cancel_requests(search);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the check does not see the move through try_emplace.
 std::string SearchGroup::open(SearchOptions options, TimePoint arrival) {
   const std::size_t number = ++opened_;
   OpenSearch& search = searches_

@@ -26,7 +26,7 @@ bool reads_links(const RetailerDirectory::Retailer& retailer) { return retailer.
 // A link that was pasted where words go counts too, if there is a retailer to read it.
 std::string read_page_link(Parameters& given, const RetailerDirectory& directory) {
   const std::string_view name = given["url"].empty() ? "q" : "url";
-  const std::string link(trim(given[name]));
+  std::string link(trim(given[name]));
   if (name == "q" && (!http::is_web_url(link) || contains(link, " "))) return {};
   if (std::ranges::none_of(directory.retailers(), [](const auto& named) { return reads_links(named.second); })) {
     if (name == "url") given.fail(name, R"(needs a retailer with `kind = "links"`, and none is configured)");

@@ -11,6 +11,7 @@ bool SearchResult::complete() const {
 std::string SearchResult::detail() const {
   if (ranking.unconverted.empty()) return {};
   std::vector<std::string_view> codes;
+  codes.reserve(ranking.unconverted.size());
   for (const Currency& currency : ranking.unconverted) codes.push_back(currency.code());
   std::ranges::sort(codes);
   return cat("Some offers in ", join(codes, " and "), " cannot be costed in ", ranking.currency.code(),
