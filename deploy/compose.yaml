@@ -61,13 +61,21 @@ services:
   frontend:
     <<: *service
     command: frontend --listen 0.0.0.0:8080 --admin-listen 0.0.0.0:9100
-    volumes: [*config, "frontend-keys:/keys:ro"]
-    env_file: [{ path: "${PRICEBUSTER_FRONTEND_SECRETS:-/dev/null}", format: raw }]
+    volumes: &frontend-volumes [*config, "frontend-keys:/keys:ro", "store:/var/lib/pricebuster"]
+    env_file: &frontend-secrets [{ path: "${PRICEBUSTER_FRONTEND_SECRETS:-/dev/null}", format: raw }]
     # Compose stops in the reverse order, so open searches keep their broker and workers.
     depends_on: [broker, worker]
     healthcheck:
       <<: *health
       test: [CMD, pricebuster, probe, "http://127.0.0.1:8080/readyz"]
+
+  # It searches as a front end does, and shares the store of watches with the front ends.
+  watcher:
+    <<: *service
+    command: watcher --may-idle --admin-listen 0.0.0.0:9100
+    volumes: *frontend-volumes
+    env_file: *frontend-secrets
+    depends_on: [broker, worker]
 
   worker:
     <<: *worker
@@ -106,3 +114,4 @@ volumes:
   worker-keys:
   broker-state:
   worker-state:
+  store:

@@ -164,6 +164,186 @@ paths:
                 properties:
                   retailers: { type: array, items: { $ref: "#/components/schemas/Retailer" } }
         "401": { $ref: "#/components/responses/NoKey" }
+  /v1/watches:
+    get:
+      operationId: listWatches
+      summary: The caller's watches, oldest first
+      responses:
+        "200":
+          description: The watches.
+          content:
+            application/json:
+              schema: { type: object, required: [watches], properties: { watches: { type: array, items: { $ref: "#/components/schemas/Watch" } } } }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NotAllowed" }
+        "404": { $ref: "#/components/responses/NoSuchWatch" }
+        "503": { $ref: "#/components/responses/NoStore" }
+    post:
+      operationId: createWatch
+      summary: Watch a search or product pages
+      description: It needs `search` or `urls`. Its first check is due at once.
+      requestBody: &watch-body
+        required: true
+        content:
+          application/json: { schema: { $ref: "#/components/schemas/Watch" } }
+      responses:
+        "201": { $ref: "#/components/responses/OneWatch" }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NotAllowed" }
+        "404": { $ref: "#/components/responses/NoSuchWatch" }
+        "409": { $ref: "#/components/responses/WatchConflict" }
+        "503": { $ref: "#/components/responses/NoStore" }
+  /v1/watches/{id}:
+    parameters:
+      - &watch-id { name: id, in: path, required: true, schema: { type: string } }
+    get:
+      operationId: getWatch
+      summary: One watch
+      responses:
+        "200": { $ref: "#/components/responses/OneWatch" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NotAllowed" }
+        "404": { $ref: "#/components/responses/NoSuchWatch" }
+        "503": { $ref: "#/components/responses/NoStore" }
+    patch:
+      operationId: changeWatch
+      summary: Replace the fields that are given
+      description: Null gives a field its default. The rules of `alert` are replaced one by one.
+      requestBody: *watch-body
+      responses:
+        "200": { $ref: "#/components/responses/OneWatch" }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NotAllowed" }
+        "404": { $ref: "#/components/responses/NoSuchWatch" }
+        "503": { $ref: "#/components/responses/NoStore" }
+    delete:
+      operationId: removeWatch
+      summary: Remove a watch and its history
+      responses:
+        "204": { description: It is removed. }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NotAllowed" }
+        "404": { $ref: "#/components/responses/NoSuchWatch" }
+        "503": { $ref: "#/components/responses/NoStore" }
+  /v1/watches/{id}/check:
+    parameters: [*watch-id]
+    post:
+      operationId: checkWatch
+      summary: Check now, without the cache, and answer once the check and its alerts are stored
+      responses:
+        "200": { $ref: "#/components/responses/OneWatch" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NotAllowed" }
+        "404": { $ref: "#/components/responses/NoSuchWatch" }
+        "409": { $ref: "#/components/responses/WatchConflict" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/NoStore" }
+  /v1/watches/{id}/history:
+    parameters: [*watch-id]
+    get:
+      operationId: getHistory
+      summary: A watch's points, oldest first
+      parameters:
+        - { name: since, in: query, description: A date or time., schema: { type: string } }
+        - { name: after, in: query, description: The `next_after` of the page before., schema: { type: integer } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 10000, default: 10000 } }
+        - name: samples
+          in: query
+          description: >
+            For a chart, in place of paging. A retailer or page with more points than this gives those in force at so many
+            evenly spaced moments. The points in force at `since`, and the lowest point, are included.
+          schema: { type: integer, minimum: 2, maximum: 2000 }
+        - { name: format, in: query, description: CSV has every point., schema: { enum: [json, csv], default: json } }
+      responses:
+        "200":
+          description: The points.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [points]
+                properties:
+                  points: { type: array, items: { $ref: "#/components/schemas/Point" } }
+                  next_after: { type: integer, description: Present if there are more. }
+            text/csv: { schema: { type: string } }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NotAllowed" }
+        "404": { $ref: "#/components/responses/NoSuchWatch" }
+        "503": { $ref: "#/components/responses/NoStore" }
+  /v1/watches/{id}/history/{point}:
+    parameters: [*watch-id, { name: point, in: path, required: true, schema: { type: integer } }]
+    delete:
+      operationId: removePoint
+      summary: Remove a bad point
+      responses:
+        "204": { description: It is removed. }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NotAllowed" }
+        "404": { $ref: "#/components/responses/NoSuchWatch" }
+        "503": { $ref: "#/components/responses/NoStore" }
+  /v1/alerts:
+    get:
+      operationId: listAlerts
+      summary: The caller's alerts, newest first
+      parameters:
+        - { name: watch_id, in: query, schema: { type: string } }
+        - { name: before, in: query, description: The `next_before` of the page before., schema: { type: integer } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 1000 } }
+      responses:
+        "200":
+          description: The alerts.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [alerts]
+                properties:
+                  alerts: { type: array, items: { $ref: "#/components/schemas/Alert" } }
+                  next_before: { type: integer, description: Present if there are more. }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NotAllowed" }
+        "404": { $ref: "#/components/responses/NoSuchWatch" }
+        "503": { $ref: "#/components/responses/NoStore" }
+  /v1/channels:
+    get:
+      operationId: listChannels
+      summary: The channels that a watch can name
+      responses:
+        "200":
+          description: The channels.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [channels]
+                properties:
+                  channels:
+                    type: array
+                    items: { type: object, required: [name, kind], properties: { name: { type: string }, kind: { enum: [webhook, ntfy, email, apprise] } } }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NotAllowed" }
+        "404": { $ref: "#/components/responses/NoSuchWatch" }
+        "503": { $ref: "#/components/responses/NoStore" }
+  /v1/channels/{name}/test:
+    parameters: [{ name: name, in: path, required: true, schema: { type: string } }]
+    post:
+      operationId: testChannel
+      summary: Send one test message
+      responses:
+        "200":
+          description: The channel took it.
+          content:
+            application/json: { schema: { type: object, required: [status], properties: { status: { const: delivered } } } }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "403": { $ref: "#/components/responses/NotAllowed" }
+        "404": { $ref: "#/components/responses/NoSuchWatch" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/NoStore" }
+        "502": { $ref: "#/components/responses/ChannelFailed" }
   /healthz:
     get:
       operationId: health
@@ -246,6 +426,25 @@ components:
       description: The key's rate limit is used up (429), or the service is overloaded or has no broker (503).
       headers:
         Retry-After: { description: Seconds., schema: { type: integer } }
+      content: *problem
+    OneWatch:
+      description: The watch.
+      content:
+        application/json: { schema: { $ref: "#/components/schemas/Watch" } }
+    NotAllowed:
+      description: The key lacks the scope `watch`; or there are no keys, and another site's page asked for a change.
+      content: *problem
+    NoSuchWatch:
+      description: The caller has no such watch, point or channel, or the settings have no `[store]`.
+      content: *problem
+    WatchConflict:
+      description: The caller has `watches.max_count` watches, or the watch kept changing while it was checked.
+      content: *problem
+    NoStore:
+      description: The store, or for a check every broker, cannot be used just now.
+      content: *problem
+    ChannelFailed:
+      description: The channel did not take the message, and `detail` says why.
       content: *problem
   schemas:
     Currency: { type: string, pattern: "^[A-Z]{3}$" }
@@ -470,6 +669,81 @@ components:
         state: { enum: [ready, no_worker, paused, stale] }
         last_error: { type: string }
         currency: { $ref: "#/components/schemas/Currency" }
+    OfferRefs:
+      type: array
+      maxItems: 200
+      items: { type: object, required: [retailer, id], properties: { retailer: { type: string }, id: { type: string } } }
+    Watch:
+      type: object
+      properties:
+        id: { type: string, readOnly: true }
+        name: { type: string, maxLength: 200, description: By default the query. }
+        search: { type: object, description: "The parameters of `GET /v1/search`, apart from those for paging and format." }
+        urls: { type: array, maxItems: 20, items: { type: string }, description: Product pages. They need a retailer of the kind `links`. }
+        accept: { $ref: "#/components/schemas/OfferRefs", description: Offers that count as the product. }
+        reject: { $ref: "#/components/schemas/OfferRefs", description: Offers that do not. }
+        every_s: { type: integer, minimum: 1, maximum: 2592000, default: 21600, description: "At least `watches.min_every_s`, which is 60 by default." }
+        channels: { type: array, maxItems: 20, items: { type: string } }
+        alert:
+          type: object
+          properties:
+            below: { $ref: "#/components/schemas/Decimal" }
+            drop_percent: { type: number, exclusiveMinimum: 0, exclusiveMaximum: 100 }
+            lowest_in_days: { type: integer, minimum: 1, maximum: 3650 }
+            back_in_stock: { type: boolean }
+        paused: { type: boolean, default: false }
+        currency: { type: [string, "null"], readOnly: true, description: Null until it is known. Then it never changes. }
+        best: { oneOf: [{ $ref: "#/components/schemas/Offer" }, { type: "null" }], readOnly: true, description: The cheapest offer of the last check whose price is not in doubt. }
+        problem: { type: [string, "null"], readOnly: true, description: What the last check could not read. }
+        created_at: { type: string, format: date-time, readOnly: true }
+        checked_at: { type: [string, "null"], format: date-time, readOnly: true }
+        next_check_at: { type: [string, "null"], format: date-time, readOnly: true, description: Null while it is paused. }
+    Point:
+      type: object
+      description: The last point of a retailer or page holds until its next.
+      required: [id, observed_at, retailer, offer_id, state, total]
+      properties:
+        id: { type: integer }
+        observed_at: { type: string, format: date-time }
+        retailer: { type: string }
+        url: { type: string, description: Present for one of the watch's `urls`. }
+        offer_id: { type: [string, "null"] }
+        state: { enum: [priced, suspect, out_of_stock, gone, unreadable] }
+        total: { $ref: "#/components/schemas/MoneyOrNull" }
+        assumed: { $ref: "#/components/schemas/Money", description: The unknown shipping and tax that the rules add to `total`. }
+    Alert:
+      type: object
+      required: [id, type, watch_id, created_at, title, message, data, deliveries]
+      properties:
+        id: { type: string, description: Also the `webhook-id`. }
+        type: { enum: [price.below, price.drop, price.lowest, stock.back, source.broken, source.recovered] }
+        watch_id: { type: string }
+        created_at: { type: string, format: date-time }
+        title: { type: string }
+        message: { type: string }
+        data:
+          type: object
+          description: As a webhook gets it.
+          required: [watch, offer, previous]
+          properties:
+            watch: { type: object, properties: { id: { type: string }, name: { type: string } } }
+            offer: { oneOf: [{ $ref: "#/components/schemas/Offer" }, { type: "null" }] }
+            previous: { $ref: "#/components/schemas/MoneyOrNull", description: The last believed best total. }
+            retailer: { type: string, description: Of a `source` alert. }
+            url: { type: string, description: Of a `source` alert about a page. }
+            detail: { type: string, description: Why the source failed. }
+        deliveries:
+          type: array
+          items:
+            type: object
+            required: [channel, state, attempts, attempted_at, next_attempt_at, error]
+            properties:
+              channel: { type: string }
+              state: { enum: [pending, delivered, failed] }
+              attempts: { type: integer }
+              attempted_at: { type: [string, "null"], format: date-time }
+              next_attempt_at: { type: [string, "null"], format: date-time }
+              error: { type: [string, "null"], description: Of the last attempt. }
     Problem:
       type: object
       description: RFC 9457.

@@ -246,6 +246,7 @@ Config load(const std::string& path, const Parts& parts, std::span<const Embedde
   Section file({&root, "", always});
   for (const std::string_view key : {"state_dir", "frontend", "broker", "search", "log", "retailers", "datasources"})
     file[key];
+  for (const std::string_view key : {"store", "watches", "channels"}) file[key];
   file.finish();
   const auto section = [&](const char* key, Scope& scope) { return Section({root.find(key), key, scope}); };
 
@@ -254,6 +255,8 @@ Config load(const std::string& path, const Parts& parts, std::span<const Embedde
                 .search = read_search(section("search", frontend), section("search", matching)),
                 .log = read_log(section("log", always))};
   config.state_dir = read_state_dir(file["state_dir"], folder);
+  config.watches = read_watches(section("store", frontend), section("watches", frontend), section("channels", frontend),
+                                config.state_dir);
   read_sources(file, parts, folder, presets, config);
   if (parts.frontend) refuse_to_publish(config.frontend.web_root, private_paths(root, path));
   return config;

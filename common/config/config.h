@@ -8,6 +8,7 @@
 
 #include "common/config/node.h"
 #include "common/config/retailer.h"
+#include "common/config/watches.h"
 #include "common/domain/offer/status.h"
 #include "common/infra/http/address.h"
 #include "common/infra/runtime/log.h"
@@ -88,6 +89,7 @@ struct Config {
   std::vector<std::string> running;
   // The absolute path of the folder for what must outlive a process. It may not exist yet.
   std::string state_dir;
+  Watches watches;
 
   const Retailer& retailer(std::string_view name) const;
 };
@@ -97,6 +99,7 @@ using Snapshot = std::shared_ptr<const Config>;
 
 // What the calling process runs. Every key is checked, but variables and files only for these parts.
 struct Parts {
+  // A watcher counts as one, as it searches with the same settings and keys.
   bool frontend = false;
   // Whether it talks to a broker, or is one.
   bool broker = false;

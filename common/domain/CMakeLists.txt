@@ -1,4 +1,5 @@
 add_subdirectory(money)
+add_subdirectory(alerting)
 add_subdirectory(offer)
 add_subdirectory(measure)
 add_subdirectory(matching)

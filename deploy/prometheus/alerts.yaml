@@ -42,3 +42,18 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations: { summary: "Messages are dropped as {{ $labels.kind }}" }
+      - alert: WatchesOverdue
+        expr: max(pricebuster_watches_overdue) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations: { summary: Watches are checked late; add a watcher or raise their every_s }
+      - alert: AlertsNotDelivered
+        expr: max by (channel) (pricebuster_alert_deliveries_failing) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations: { summary: "The channel {{ $labels.channel }} does not take its alerts" }
+      - alert: StoreFailing
+        expr: pricebuster_store_up == 0 or rate(pricebuster_store_failures_total[5m]) > 0
+        for: 10m
+        labels: { severity: critical }
+        annotations: { summary: "{{ $labels.instance }} cannot use the store of watches" }

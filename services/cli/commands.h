@@ -29,12 +29,14 @@ struct ServiceFlags {
   std::size_t index = 0;
   std::vector<std::string> retailers;
   std::size_t workers = 1;
+  bool may_idle = false;
 };
 
 int run_up(const ServiceFlags& flags);
 int run_frontend(const ServiceFlags& flags);
 int run_broker(const ServiceFlags& flags);
 int run_worker(const ServiceFlags& flags);
+int run_watcher(const ServiceFlags& flags);
 int run_demo_shop(const std::string& folder, const std::string& listen);
 
 // What `search` prints beyond its usual tables.
@@ -83,6 +85,31 @@ struct CheckFlags {
 };
 
 int run_check(const CheckFlags& flags);
+
+struct WatchFlags {
+  std::string url = "http://127.0.0.1:8080";
+  std::string api_key;
+  bool json = false;
+  bool csv = false;
+  std::string id;
+  std::string since;
+  // The rest describes a new watch. Words that are addresses are its pages.
+  std::vector<std::string> words;
+  http::Pairs parameters;
+  std::string name;
+  std::string every_s;
+  std::vector<std::string> channels;
+  std::string below;
+  std::string drop_percent;
+  std::string lowest_in_days;
+  bool back_in_stock = false;
+};
+
+int run_watch_add(const WatchFlags& flags);
+int run_watch_list(const WatchFlags& flags);
+int run_watch_history(const WatchFlags& flags);
+int run_watch_check(const WatchFlags& flags);
+int run_watch_remove(const WatchFlags& flags);
 
 int run_init(const std::string& folder);
 int run_keygen(const std::string& folder);

@@ -21,6 +21,7 @@ class CommandLine {
     add_search();
     add_compare();
     add_check();
+    add_watch();
     add_helpers();
   }
 
@@ -72,7 +73,10 @@ class CommandLine {
     CLI::App& worker =
         service("worker", "Run one worker process", "worker --config prices.toml --retailer acme", run_worker);
     worker.add_option("--retailer", service_.retailers, "A retailer to serve; all if none is named")->delimiter(',');
-    for (CLI::App* app : {&up, &frontend, &broker, &worker}) {
+    CLI::App& watcher =
+        service("watcher", "Check watches and send their alerts", "watcher --config prices.toml", run_watcher);
+    watcher.add_flag("--may-idle", service_.may_idle, "Without a [store], do nothing in place of failing");
+    for (CLI::App* app : {&up, &frontend, &broker, &worker, &watcher}) {
       app->add_option("--admin-listen", service_.admin_listen,
                       "Serve /healthz and /metrics here, such as 127.0.0.1:9100");
     }
@@ -155,6 +159,42 @@ class CommandLine {
     check.add_flag("--json", check_.json, "Print JSON");
   }
 
+  void add_watch() {
+    CLI::App& group = *app_.add_subcommand("watch", "Follow prices at a running front end")->require_subcommand(1);
+    group.footer("Example:\n  pricebuster watch add orbit x2 --below 250 --channel phone");
+    const auto part = [&](const char* name, const char* summary, int (*action)(const WatchFlags&)) -> CLI::App& {
+      CLI::App& added = *group.add_subcommand(name, summary);
+      added.callback([this, action] { chosen_ = [this, action] { return action(watch_); }; });
+      added.add_option("--url", watch_.url, "The front end")->envname("PRICEBUSTER_URL")->capture_default_str();
+      added.add_option("--api-key", watch_.api_key, "If the front end needs one")->envname("PRICEBUSTER_API_KEY");
+      return added;
+    };
+    CLI::App& add = part("add", "Watch a search, or product pages", run_watch_add);
+    CLI::App& list = part("list", "List the watches with their best prices", run_watch_list);
+    CLI::App& history = part("history", "Show a watch's prices over time", run_watch_history);
+    CLI::App& check = part("check", "Check a watch now", run_watch_check);
+    CLI::App& remove = part("remove", "Remove a watch and its history", run_watch_remove);
+    for (CLI::App* app : {&history, &check, &remove})
+      app->add_option("id", watch_.id, "As `list` shows it")->required();
+    for (CLI::App* app : {&add, &list, &history, &check}) app->add_flag("--json", watch_.json, "Print the API's JSON");
+    history.add_flag("--csv", watch_.csv, "Print CSV")->excludes("--json");
+    history.add_option("--since", watch_.since, "A date or time, such as 2027-01-05");
+    add.add_option("query", watch_.words, "Words, a barcode, or the addresses of product pages");
+    add.add_option("--name", watch_.name, "By default the query");
+    add.add_option("--below", watch_.below, "Alert when the best total is under this amount");
+    add.add_option("--drop-percent", watch_.drop_percent, "Alert when it falls by so much");
+    add.add_option("--lowest-in-days", watch_.lowest_in_days, "Alert when it is the lowest in so many days");
+    add.add_flag("--back-in-stock", watch_.back_in_stock, "Alert when it can be bought again");
+    add.add_option("--channel", watch_.channels, "Where alerts go")->delimiter(',')->allow_extra_args(false);
+    add.add_option("--every-s", watch_.every_s, "Seconds between checks; by default six hours");
+    for (const std::string name :
+         {"gtin", "mpn", "brand", "quantity", "currency", "country", "condition", "retailers", "exclude"}) {
+      add.add_option_function<std::string>(
+          "--" + name, [this, name](const std::string& value) { watch_.parameters.emplace_back(name, value); },
+          "As for `search`");
+    }
+  }
+
   void add_helpers() {
     command("init", "Write a starter configuration and price list", "init my-prices", [this] {
       return run_init(argument_.empty() ? "." : argument_);
@@ -181,6 +221,7 @@ class CommandLine {
   SearchFlags search_;
   CompareFlags compare_;
   CheckFlags check_;
+  WatchFlags watch_;
   std::string argument_;
   std::string shop_listen_ = "127.0.0.1:8090";
 };

@@ -6,6 +6,7 @@
 #include "services/cli/settings.h"
 #include "services/demo_shop/demo_shop.h"
 #include "services/frontend/frontend_service.h"
+#include "services/watcher/watcher_service.h"
 #include "services/worker/worker_service.h"
 
 namespace pb::cli {
@@ -79,6 +80,23 @@ int run_worker(const ServiceFlags& flags) {
   raise_open_file_limit(calls + kSpareFiles);
   const matching::Lexicon lexicon = load_lexicon(settings);
   worker::WorkerService service(settings, lexicon, load_client_keys(settings, wire::Role::kWorker));
+  return run_with_admin(service, flags.admin_listen);
+}
+
+int run_watcher(const ServiceFlags& flags) {
+  hold_stop_signals();
+  config::Config settings = load_settings(flags, {.frontend = true, .broker = true});
+  log::configure("watcher", settings.log);
+  if (!settings.watches.store) {
+    if (!flags.may_idle) throw config::ConfigError(flags.config + ": watches need a [store], and the file has none");
+    watcher::IdleWatcher idle;
+    return run_with_admin(idle, flags.admin_listen);
+  }
+  prefer_batches();
+  const matching::Lexicon lexicon = load_lexicon(settings);
+  auto keys = load_client_keys(settings, wire::Role::kFrontend);
+  watcher::WatcherService service(std::make_shared<const config::Config>(std::move(settings)), lexicon,
+                                  std::move(keys));
   return run_with_admin(service, flags.admin_listen);
 }
 

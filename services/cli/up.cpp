@@ -55,6 +55,7 @@ int run_up(const ServiceFlags& flags) {
   if (!flags.admin_listen.empty())
     frontend.insert(frontend.end(), {"--admin-listen", read_address("--admin-listen", flags.admin_listen).to_string()});
   supervisor.add(kFrontendStage, "frontend", with_shared_flags(frontend, flags));
+  if (settings.watches.store) supervisor.add(kFrontendStage, "watcher", with_shared_flags({"watcher"}, flags));
   add_workers(supervisor, settings.running, flags);
   return supervisor.run();
 }

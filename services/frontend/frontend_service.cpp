@@ -13,6 +13,7 @@ FrontendService::FrontendService(config::Snapshot settings, const matching::Lexi
       engine_(settings_, lexicon, std::move(keys)),
       access_(settings_),
       searches_(settings_, engine_, access_, stats_),
+      watches_(settings_, engine_, access_),
       router_(routes()),
       server_({.listen = settings_->frontend.listen,
                .threads = settings_->frontend.threads,
@@ -32,6 +33,9 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
   const auto retailers = [this](const auto&, const auto* caller) {
     return http::Response{.body = retailers_json(*engine_.retailer_directory(caller))};
   };
+  const auto watch = [this](WatchRoutes::Handler handler) {
+    return Action{Guard::kKey, std::bind_front(&WatchRoutes::answer, &watches_, handler)};
+  };
   const auto ready = [this](const auto&, const auto*) {
     return engine_.retailer_directory(nullptr)->brokers_up() == 0 ? unavailable("no broker can be reached")
                                                                   : http::liveness();
@@ -46,6 +50,17 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
       {"GET",
        "/metrics",
        {Guard::kKey, [this](const auto&, const auto* caller) { return http::metrics_response(metrics(caller)); }}},
+      {"POST", "/v1/watches", watch(&WatchRoutes::create), WatchRoutes::kBodyBytesMax},
+      {"GET", "/v1/watches", watch(&WatchRoutes::list)},
+      {"GET", "/v1/watches/{id}", watch(&WatchRoutes::show)},
+      {"PATCH", "/v1/watches/{id}", watch(&WatchRoutes::change), WatchRoutes::kBodyBytesMax},
+      {"DELETE", "/v1/watches/{id}", watch(&WatchRoutes::remove)},
+      {"POST", "/v1/watches/{id}/check", watch(&WatchRoutes::check)},
+      {"GET", "/v1/watches/{id}/history", watch(&WatchRoutes::history)},
+      {"DELETE", "/v1/watches/{id}/history/{point}", watch(&WatchRoutes::remove_point)},
+      {"GET", "/v1/alerts", watch(&WatchRoutes::alerts)},
+      {"GET", "/v1/channels", watch(&WatchRoutes::channels)},
+      {"POST", "/v1/channels/{name}/test", watch(&WatchRoutes::test_channel)},
       {"GET", "/openapi.yaml", {Guard::kHost, [](const auto&, const auto*) { return api_description(); }}},
       {"GET", "/healthz", {Guard::kNone, [](const auto&, const auto*) { return http::liveness(); }}},
       {"GET", "/readyz", {Guard::kNone, ready}},

@@ -4,6 +4,7 @@
 #include "common/infra/http/server.h"
 #include "services/frontend/access.h"
 #include "services/frontend/search_routes.h"
+#include "services/frontend/watch_routes.h"
 
 namespace pb::frontend {
 
@@ -47,6 +48,7 @@ class FrontendService final : public Lifecycle {
   Access access_;
   SearchStats stats_;
   SearchRoutes searches_;
+  WatchRoutes watches_;
   const Router router_;
   http::Server server_;
   LifecycleGroup parts_{&engine_, &server_};

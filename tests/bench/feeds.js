@@ -6,16 +6,18 @@ import { median, megabytes, printTable, scoped, timed, whole } from "./measure.j
 const KINDS = "Headphones Speaker Kettle Monitor Keyboard Drill Router Camera Lamp Printer".split(" ");
 const TRAITS = "Wireless Compact Digital Portable Steel Smart Classic".split(" ");
 const COLOURS = "Black White Red Blue Silver Green".split(" ");
-const brand = (i) =>
+export const brand = (i) =>
   `${"BCDFGHKLMN"[i % 10]}${"aeiou"[(i >> 3) % 5]}${["rvex", "ltra", "nson", "mbit", "dora", "stel", "quin"][(i >> 5) % 7]}`;
-const model = (i) => `${"ABCDEFGHJK"[i % 10]}${"RSTVWXZ"[i % 7]}-${1000 + i}`;
+export const model = (i) => `${"ABCDEFGHJK"[i % 10]}${"RSTVWXZ"[i % 7]}-${1000 + i}`;
 export const productTitle = (i) =>
   `${brand(i)} ${model(i)} ${TRAITS[i % 7]} ${KINDS[(i * 7) % 10]} ${COLOURS[(i >> 2) % 6]}`;
 const row = (i) =>
   `${i},${productTitle(i)},${brand(i)},${model(i)},${5 + ((i * 7919) % 900)}.${10 + (i % 90)},in stock,https://shop.example/p/${i}`;
 
+export const catalogue = (rows) => `id,title,brand,mpn,price,availability,url\n${times(rows, row).join("\n")}\n`;
+
 async function measure(t, rows) {
-  const files = { "big.csv": `id,title,brand,mpn,price,availability,url\n${times(rows, row).join("\n")}\n` };
+  const files = { "big.csv": catalogue(rows) };
   const system = await configure(t, { files, retailers: { big: feed("big.csv") } });
   system.launch("broker");
   system.launch("frontend");

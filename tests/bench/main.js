@@ -8,6 +8,7 @@ import { scoped } from "./measure.js";
 import { neighbours, ranking } from "./neighbours.js";
 import { routing, throughput, workers } from "./throughput.js";
 import { tls } from "./tls.js";
+import { watches } from "./watches.js";
 
 const BENCHMARKS = {
   fanout,
@@ -23,6 +24,7 @@ const BENCHMARKS = {
   compare,
   routing,
   recovery,
+  watches,
   soak,
 };
 const names =

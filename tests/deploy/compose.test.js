@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { client } from "../support/deployment.js";
 import { defer, freePort, output, ROOT, run, tempFolder } from "../support/system.js";
 import { times, until } from "../support/wait.js";
+import { watchClient } from "../support/watches.js";
 
 test("the Compose deployment", async (t) => {
   const engine = await run(t, "sh", ["-c", "docker info && docker compose version"]);
@@ -72,7 +73,7 @@ test("the Compose deployment", async (t) => {
     const all = await until(
       async () => (await containers()).every(({ State }) => State.Health.Status === "healthy") && containers(),
     );
-    assert.equal(all.length, 5);
+    assert.equal(all.length, 6);
     for (const { Config, HostConfig } of all)
       assert.deepEqual([Config.User, HostConfig.ReadonlyRootfs], ["10001:10001", true]);
     assert.deepEqual(
@@ -90,6 +91,7 @@ test("the Compose deployment", async (t) => {
     const expected = {
       broker: ["broker.key", "frontend.pub", "worker.pub"],
       frontend: ["broker.pub", "frontend.key", "SECRET_OF_API=e$f"],
+      watcher: ["broker.pub", "frontend.key", "SECRET_OF_API=e$f"],
       worker: ["broker.pub", "worker.key", "SECRET_OF_SHOP=a$b${c} #d"],
     };
     for (const [role, lines] of Object.entries(expected)) {
@@ -103,6 +105,15 @@ test("the Compose deployment", async (t) => {
       await compose("exec", "-T", role, "sh", "-c", 'touch "$PRICEBUSTER_STATE_DIR/kept"');
       await compose("run", "--rm", "--no-deps", "--entrypoint", "test", role, "-e", "/var/lib/pricebuster/kept");
     }
+  });
+
+  await t.test("checks a watch, and keeps it when front end and watcher are replaced", async () => {
+    const api = watchClient(system.url);
+    const watch = await api.add({ search: { q: "orbit x2", retailers: "alder" } });
+    await until(async () => (await api.show(watch)).best);
+    await compose("up", "-d", "--wait", "--no-deps", "--force-recreate", "frontend", "watcher");
+    await until(async () => (await api.points(watch)).length > 0);
+    await servesAgain();
   });
 
   await t.test("passes on the client's Host, and a body of 1 MiB", async () => {

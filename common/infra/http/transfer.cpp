@@ -91,6 +91,7 @@ void Transfer::prepare(Fetch fetch) {
   const auto time_left = std::chrono::ceil<Millis>(fetch_.deadline - Clock::now());
   curl_easy_setopt(easy_, CURLOPT_TIMEOUT_MS, std::max<long>(time_left.count(), 1));
   curl_easy_setopt(easy_, CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(fetch_.bytes_max));
+  curl_easy_setopt(easy_, CURLOPT_CUSTOMREQUEST, fetch_.method == "DELETE" ? "DELETE" : nullptr);
   if (fetch_.method == "POST") {
     curl_easy_setopt(easy_, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(fetch_.body.size()));
     curl_easy_setopt(easy_, CURLOPT_POSTFIELDS, fetch_.body.data());

@@ -1,0 +1,1 @@
+pb_library(pb_alerting USES pb_money)

@@ -1,0 +1,1 @@
+pb_library(pb_crypto WRAPS OpenSSL::Crypto)

@@ -1,0 +1,1 @@
+pb_library(pb_watcher USES pb_watching)

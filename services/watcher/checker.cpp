@@ -1,0 +1,89 @@
+#include "services/watcher/checker.h"
+
+namespace pb::watcher {
+namespace {
+
+constexpr Duration kLookEvery = 250ms;
+// So many checks are started at a time. One that takes long makes room for another, so that a hung retailer does not
+// hold up the watches that do without it.
+constexpr std::size_t kYoungChecksMax = 64;
+constexpr Duration kYoungFor = 1s;
+constexpr std::size_t kOpenChecksMax = 2000;
+// Workers that start together with the watcher get this long to load their feeds.
+constexpr Duration kStartupPatience = 10s;
+
+}  // namespace
+
+Checker::Checker(config::Snapshot settings, search::SearchEngine& engine, store::Store& store)
+    : settings_(std::move(settings)),
+      engine_(engine),
+      store_(store),
+      checks_(settings_, engine, store, watching::CheckGroup::Urgency::kScheduled) {}
+
+void Checker::on_start() {
+  started_ = Clock::now();
+  loop_.start();
+}
+
+void Checker::on_stop() {
+  loop_.stop();
+  if (checks_.size() == 0) return;
+  // If this fails, the leases run out by themselves.
+  std::ignore = store_.write([&](sql::Session& session) { checks_.move_leases(session, UtcTime()); });
+}
+
+Result<Duration, store::StoreError> Checker::step() {
+  const TimePoint now = Clock::now();
+  if (const auto renewed = renew_leases(now); !renewed) return renewed.error();
+  if (const auto taken = take_due(now); !taken) return taken.error();
+  if (checks_.size() == 0) return kLookEvery;
+  const watching::CheckGroup::Progress progress = checks_.advance(now + kLookEvery);
+  stored_ += progress.stored.size();
+  overtaken_ += progress.overtaken;
+  lost_ += progress.lost;
+  if (progress.error) return *progress.error;
+  return Duration::zero();
+}
+
+bool Checker::retailers_are_ready(TimePoint now) const {
+  const auto directory = engine_.retailer_directory(nullptr);
+  const auto has_worker = [](const auto& named) { return named.second.home.has_value(); };
+  return directory->brokers_up() > 0 &&
+         (now > started_ + kStartupPatience || std::ranges::all_of(directory->retailers(), has_worker));
+}
+
+Result<void, store::StoreError> Checker::take_due(TimePoint now) {
+  const std::size_t room =
+      std::min(kYoungChecksMax - checks_.count_opened_since(now - kYoungFor), kOpenChecksMax - checks_.size());
+  // Leasing costs a write to disk, so it waits until it can take several.
+  if (room < kYoungChecksMax / 2 || now < next_look_ || !retailers_are_ready(now)) return {};
+  next_look_ = now + kLookEvery;
+  const UtcTime time = utc_now();
+  const auto due = store_.read([&](sql::Session& session) { return store::count_due(session, time, time, 1); });
+  if (!due) return due.error();
+  if (*due == 0) return {};
+  auto leased = store_.write(
+      [&](sql::Session& session) { return store::lease_due(session, room, time, time + settings_->watches.lease); });
+  if (!leased) return leased.error();
+  if (leased->size() == room) next_look_ = now;
+  for (store::Watch& watch : *leased) checks_.open(std::move(watch));
+  return {};
+}
+
+Result<void, store::StoreError> Checker::renew_leases(TimePoint now) {
+  if (now < next_renewal_) return {};
+  const Seconds lease = settings_->watches.lease;
+  next_renewal_ = now + Millis(lease) / 3;
+  if (checks_.size() == 0) return {};
+  return store_.write([&](sql::Session& session) { checks_.move_leases(session, utc_now() + lease); });
+}
+
+void Checker::write_metrics(MetricsPage& page) const {
+  constexpr MetricsPage::Name kChecks{"watch_checks_total", "Checks that this watcher has ended, by outcome."};
+  page.counter(kChecks, stored_, {{"outcome", "stored"}});
+  page.counter(kChecks, overtaken_, {{"outcome", "overtaken"}});
+  page.counter(kChecks, lost_, {{"outcome", "store_failed"}});
+  page.counter({"store_failures_total", "Times that the store failed the watcher's checks."}, loop_.failures());
+}
+
+}  // namespace pb::watcher
