@@ -18,7 +18,12 @@ async function searchBeside(system, isOver) {
     const start = performance.now();
     const q = `${brand((i * 7) % WATCHES)} ${model((i * 7) % WATCHES)}`;
     const asked = system.search({ q, deadline_ms: DEADLINE_MS, max_age_s: 0 });
-    searches.push(asked.then(({ complete }) => complete && performance.now() - start <= DEADLINE_MS, () => false));
+    searches.push(
+      asked.then(
+        ({ complete }) => complete && performance.now() - start <= DEADLINE_MS,
+        () => false,
+      ),
+    );
   }
   const onTime = await Promise.all(searches);
   return `${percent(onTime.filter(Boolean).length, onTime.length)} of ${whole(onTime.length)}`;
@@ -35,7 +40,9 @@ async function timeChart(api, sql, watch) {
     const since = `${new Date(Math.max(now - days * 86_400, 0) * 1000).toISOString().slice(0, 19)}Z`;
     const samples = [];
     while (samples.length < 21)
-      samples.push(await timed(async () => assert.ok((await api.points(watch, `?samples=300&since=${since}`)).length > 2900)));
+      samples.push(
+        await timed(async () => assert.ok((await api.points(watch, `?samples=300&since=${since}`)).length > 2900)),
+      );
     medians.push(`${median(samples).toFixed(0)} ms`);
   }
   return medians;

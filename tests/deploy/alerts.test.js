@@ -9,9 +9,19 @@ test("the alert rules are valid, and every metric that they or the manual name e
   const rules = `${ROOT}/deploy/prometheus/alerts.yaml`;
   await output(t, "promtool", ["check", "rules", rules]);
 
-  const system = await configure(t, { files: { "a.csv": "title,price\nKettle,1\n" }, retailers: { a: feed("a.csv") }, store: { url: "sqlite:store.db" }, channels: { hook: { kind: "webhook", url: "https://hooks.example" } } });
+  const system = await configure(t, {
+    files: { "a.csv": "title,price\nKettle,1\n" },
+    retailers: { a: feed("a.csv") },
+    store: { url: "sqlite:store.db" },
+    channels: { hook: { kind: "webhook", url: "https://hooks.example" } },
+  });
   system.launch("frontend");
-  const services = [system, await system.launchWatched("broker"), await system.launchWatched("worker"), await system.launchWatched("watcher")];
+  const services = [
+    system,
+    await system.launchWatched("broker"),
+    await system.launchWatched("worker"),
+    await system.launchWatched("watcher"),
+  ];
   await system.ready();
   const pages = await Promise.all(services.map(async ({ url }) => (await fetch(`${url}/metrics`)).text()));
   for (const input of pages) execFileSync("promtool", ["check", "metrics"], { input });

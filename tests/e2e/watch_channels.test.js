@@ -15,7 +15,10 @@ async function startMailServer(t, ...certificate) {
   const server = start(t, "/usr/bin/python3", [`${ROOT}/tests/support/mail_server.py`, String(port), ...certificate]);
   await until(() => server.stdout.startsWith("ready"));
   const mails = () => server.stdout.split("\n").slice(1, -1).map(JSON.parse);
-  return { channel: { kind: "email", url: `smtp://127.0.0.1:${port}`, from: "pb@a.example", to: ["me@b.example"] }, mails };
+  return {
+    channel: { kind: "email", url: `smtp://127.0.0.1:${port}`, from: "pb@a.example", to: ["me@b.example"] },
+    mails,
+  };
 }
 
 test("an alert reaches every kind of channel as text, beside one that hangs", async (t) => {
@@ -46,7 +49,10 @@ test("an alert reaches every kind of channel as text, beside one that hangs", as
   assert.equal(deliveries.find(({ channel }) => channel === "stuck").state, "pending");
   const calls = Object.fromEntries(receiver.calls.map((call) => [call.path, call]));
   const { type, data } = new Webhook(secret).verify(calls["/hook"].body, calls["/hook"].headers);
-  assert.deepEqual([type, data.watch.id, data.offer.total.amount, data.previous], ["price.below", watch.id, "239.00", null]);
+  assert.deepEqual(
+    [type, data.watch.id, data.offer.total.amount, data.previous],
+    ["price.below", watch.id, "239.00", null],
+  );
   assert.equal(calls["/hook"].headers["webhook-id"], id);
   assert.deepEqual(JSON.parse(calls["/ntfy/"].body), { topic: "prices", title, message, click: `${shop.url}/x2` });
   assert.equal(calls["/ntfy/"].headers.authorization, "Bearer tk_secret");
@@ -61,7 +67,18 @@ test("a test of a channel says why it failed, and nothing shows its secrets", as
   const folder = tempFolder(t);
   const [cert, key] = [`${folder}/cert.pem`, `${folder}/key.pem`];
   const subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"];
-  await output(t, "openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-out", cert, "-keyout", key, ...subject]);
+  await output(t, "openssl", [
+    "req",
+    "-x509",
+    "-newkey",
+    "rsa:2048",
+    "-nodes",
+    "-out",
+    cert,
+    "-keyout",
+    key,
+    ...subject,
+  ]);
   const mail = await startMailServer(t, cert, key);
   const echo = await startShop(t, (call, response) => withStatus(response, 403, JSON.stringify(call)));
   const empty = await startShop(t, (call, response) => withStatus(response, 204));
@@ -76,8 +93,12 @@ test("a test of a channel says why it failed, and nothing shows its secrets", as
   const api = watchClient(system.url);
   const listed = await until(() => api.call("GET", "/channels"));
   const replies = {};
-  for (const name of [...Object.keys(channels), "none"]) replies[name] = await api.send("POST", `/channels/${name}/test`);
-  assert.deepEqual(Object.values(replies).map(({ status }) => status), [200, 502, 502, 502, 404]);
+  for (const name of [...Object.keys(channels), "none"])
+    replies[name] = await api.send("POST", `/channels/${name}/test`);
+  assert.deepEqual(
+    Object.values(replies).map(({ status }) => status),
+    [200, 502, 502, 502, 404],
+  );
   assert.match(replies.wrong.body.detail, /SMTP 535/);
   assert.match(replies.phone.body.detail, /HTTP 403/);
   assert.equal((await until(() => mail.mails()[0])).subject, "A test from Price Buster");

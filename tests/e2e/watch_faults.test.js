@@ -8,7 +8,15 @@ import { startRelay } from "../support/relay.js";
 import { echoAt, hang, startShop } from "../support/shop.js";
 import { output, PRICEBUSTER, ROOT, start } from "../support/system.js";
 import { times, until } from "../support/wait.js";
-import { HEADPHONES, startStockedShop, startStore, storeFile, STORES, summary, watchClient } from "../support/watches.js";
+import {
+  HEADPHONES,
+  startStockedShop,
+  startStore,
+  storeFile,
+  STORES,
+  summary,
+  watchClient,
+} from "../support/watches.js";
 
 const search = { q: HEADPHONES };
 const watches = { min_every_s: 1, lease_s: 2 };
@@ -49,7 +57,9 @@ for (const kind of STORES) {
     });
     const api = watchClient(system.url);
     const all = await Promise.all(
-      times(12, (i) => api.add({ search: { q: `kettle k${i}00` }, every_s: 1, alert: { drop_percent: 10 }, channels: ["hook"] })),
+      times(12, (i) =>
+        api.add({ search: { q: `kettle k${i}00` }, every_s: 1, alert: { drop_percent: 10 }, channels: ["hook"] }),
+      ),
     );
     const prices = ["100.00", "80.00", "90.00", "70.00", "60.00", "99.00", "50.00"];
     for (price of prices) {
@@ -66,13 +76,19 @@ for (const kind of STORES) {
     for (const watch of all) {
       // A price that changes between a check's two reads is stored as suspect first.
       const history = (await api.history(watch)).filter((point) => !point.includes("suspect"));
-      assert.deepEqual(history, prices.map((each) => `shop priced ${each}`));
+      assert.deepEqual(
+        history,
+        prices.map((each) => `shop priced ${each}`),
+      );
       assert.deepEqual(
         alerts.filter(({ watch_id }) => watch_id === watch.id).map(summary),
         ["80.00", "70.00", "60.00", "50.00"].map((each) => `price.drop shop ${each}`),
       );
     }
-    assert.deepEqual(new Set(hook.calls.map((call) => call.headers["webhook-id"])), new Set(alerts.map(({ id }) => id)));
+    assert.deepEqual(
+      new Set(hook.calls.map((call) => call.headers["webhook-id"])),
+      new Set(alerts.map(({ id }) => id)),
+    );
   });
 
   test(`${kind}: a store of a newer release is refused untouched, and searches go on`, async (t) => {
@@ -90,7 +106,11 @@ for (const kind of STORES) {
   });
 
   test(`${kind}: a store of the first format opens, and its watch goes on where it was`, async (t) => {
-    const [store, a, b] = await Promise.all([startStore(t, kind), startStockedShop(t, "240.00"), startStockedShop(t, "310.00")]);
+    const [store, a, b] = await Promise.all([
+      startStore(t, kind),
+      startStockedShop(t, "240.00"),
+      startStockedShop(t, "310.00"),
+    ]);
     const hook = await startShop(t, () => "");
     const system = await deploy(t, {
       store: store.settings,
@@ -98,12 +118,21 @@ for (const kind of STORES) {
       retailers: { a: a.retailer(), b: b.retailer() },
     });
     mkdirSync(dirname(storeFile(system)), { recursive: true });
-    await store.sql(system, readFileSync(`${ROOT}/tests/e2e/fixtures/store-format-1.sql`, "utf8").replace(/^--.*\n/gm, ""));
+    await store.sql(
+      system,
+      readFileSync(`${ROOT}/tests/e2e/fixtures/store-format-1.sql`, "utf8").replace(/^--.*\n/gm, ""),
+    );
     const api = watchClient(system.url);
     const [watch] = await api.list();
     assert.deepEqual([watch.name, watch.currency, watch.best.total.amount], ["Headphones", "EUR", "240.00"]);
     const before = await api.history(watch);
-    assert.deepEqual(before, ["a priced 299.00", "b priced 310.00", "a suspect 2.99", "a priced 240.00", "b unreadable"]);
+    assert.deepEqual(before, [
+      "a priced 299.00",
+      "b priced 310.00",
+      "a suspect 2.99",
+      "a priced 240.00",
+      "b unreadable",
+    ]);
 
     await api.check(watch);
     assert.deepEqual(await api.history(watch), [...before, "a unreadable", "a priced 240.00", "b priced 310.00"]);

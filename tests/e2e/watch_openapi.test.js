@@ -7,7 +7,11 @@ import { startShop } from "../support/shop.js";
 import { HEADPHONES, startStockedShop, watchClient } from "../support/watches.js";
 
 test("real replies of every watch route fit the API's description", async (t) => {
-  const [a, b, hook] = await Promise.all([startStockedShop(t, "240"), startStockedShop(t, "1"), startShop(t, () => "")]);
+  const [a, b, hook] = await Promise.all([
+    startStockedShop(t, "240"),
+    startStockedShop(t, "1"),
+    startShop(t, () => ""),
+  ]);
   b.items = null;
   const system = await deploy(t, {
     store: { url: "sqlite:store.db" },
@@ -31,7 +35,9 @@ test("real replies of every watch route fit the API's description", async (t) =>
   }
 
   const alert = { below: "250", drop_percent: 2.5, lowest_in_days: 30, back_in_stock: true };
-  values.id = (await checkReply("POST", "/v1/watches", 201, { search: { q: HEADPHONES }, alert, channels: ["hook"] })).id;
+  values.id = (
+    await checkReply("POST", "/v1/watches", 201, { search: { q: HEADPHONES }, alert, channels: ["hook"] })
+  ).id;
   for (let turn = 0; turn < 3; turn++) await checkReply("POST", "/v1/watches/{id}/check", 200);
   assert.equal((await checkReply("GET", "/v1/alerts", 200)).alerts.length, 2);
   await checkReply("PATCH", "/v1/watches/{id}", 200, { paused: true, reject: [{ retailer: "a", id: "9" }] });

@@ -79,14 +79,10 @@ for (const kind of STORES) {
       `${HEADPHONES} is under your target of 250.00 EUR.\n` +
         `At b it costs 240.00 EUR delivered. The best price was 265.00 EUR.\n${b.url}/x2`,
     );
-    assert.deepEqual((await api.history(watch)).filter((point) => point.startsWith("b")), [
-      "b priced 310.00",
-      "b out_of_stock 199.00",
-      "b priced 310.00",
-      "b priced 240.00",
-      "b gone",
-      "b priced 240.00",
-    ]);
+    assert.deepEqual(
+      (await api.history(watch)).filter((point) => point.startsWith("b")),
+      ["b priced 310.00", "b out_of_stock 199.00", "b priced 310.00", "b priced 240.00", "b gone", "b priced 240.00"],
+    );
   });
 
   test(`${kind}: a watch is edited, paused, corrected, exported and removed`, async (t) => {
@@ -232,7 +228,13 @@ test("a key needs the scope, and sees only its own watches, over its own retaile
   await until(async () => (await narrow.show(watch)).checked_at);
   assert.deepEqual((await narrow.alerts()).map(summary), ["price.below b 240.00"]);
   assert.deepEqual([await all.list(), await all.alerts()], [[], []]);
-  for (const [method, rest] of [["GET", ""], ["DELETE", ""], ["POST", "/check"], ["GET", "/history"], ["DELETE", "/history/1"]])
+  for (const [method, rest] of [
+    ["GET", ""],
+    ["DELETE", ""],
+    ["POST", "/check"],
+    ["GET", "/history"],
+    ["DELETE", "/history/1"],
+  ])
     assert.equal((await all.send(method, `/watches/${watch.id}${rest}`)).status, 404);
   assert.equal((await all.send("PATCH", `/watches/${watch.id}`, { paused: true })).status, 404);
 });
@@ -240,7 +242,18 @@ test("a key needs the scope, and sees only its own watches, over its own retaile
 test("the command line adds, checks, lists and removes a watch", async (t) => {
   const { system, api } = await deployWatching(t, "SQLite");
   const watch = (...words) => run(t, PRICEBUSTER, ["watch", ...words, "--url", system.url]);
-  const added = await watch("add", "orbit", "x2", "headphones", "--below", "250", "--every-s", "3600", "--country", "DE");
+  const added = await watch(
+    "add",
+    "orbit",
+    "x2",
+    "headphones",
+    "--below",
+    "250",
+    "--every-s",
+    "3600",
+    "--country",
+    "DE",
+  );
   assert.equal(added.status, 0, added.stderr);
   const [{ id, every_s, search: stored }] = await api.list();
   assert.deepEqual([every_s, stored], [3600, { ...search, country: "DE" }]);

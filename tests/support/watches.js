@@ -63,7 +63,9 @@ export async function startStockedShop(t, price) {
   );
   shop.sells = (amount, more = {}) => {
     const url = `${shop.url}/x2`;
-    shop.items = [{ id: "x2", title: HEADPHONES, price: amount, availability: "in_stock", shipping: "0", url, ...more }];
+    shop.items = [
+      { id: "x2", title: HEADPHONES, price: amount, availability: "in_stock", shipping: "0", url, ...more },
+    ];
   };
   shop.sells(price);
   return shop;

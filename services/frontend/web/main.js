@@ -3,6 +3,7 @@ import { hasKey, KeyNeeded, pageSettings, useKey } from "./api.js";
 import { element, fill, find } from "./dom.js";
 import { watchRetailers } from "./retailers.js";
 import { showSearch } from "./search.js";
+import { showWatches } from "./watches.js";
 import { sentence } from "./wording.js";
 
 /**
@@ -12,6 +13,7 @@ import { sentence } from "./wording.js";
  */
 const VIEWS = {
   search: showSearch,
+  watches: showWatches,
   retailers: watchRetailers,
 };
 

@@ -3,6 +3,7 @@ import { element, fill, find, isWebUrl, linkOrText, picture } from "./dom.js";
 import { whyNoWinner } from "./no_winner.js";
 import { sellerOf, tagsOf } from "./offers.js";
 import { sumOf } from "./sum.js";
+import { watchLink } from "./watch_form.js";
 import { age, amount, count, countryName, perMeasure, UNITS } from "./wording.js";
 
 /** @import { CostedOffer, Result } from "./api.js" */
@@ -47,7 +48,11 @@ export function showWinner(result, isFinal) {
       element("p.soft", basisOf(result)),
       !isWebUrl(best.url) && element("p.soft", `${best.retailer} gives no link to this offer.`),
       tagsOf(best),
-      element("div.actions", isWebUrl(best.url) && linkOrText(best.url, `View at ${best.retailer}`, "a.buy")),
+      element(
+        "div.actions",
+        isWebUrl(best.url) && linkOrText(best.url, `View at ${best.retailer}`, "a.buy"),
+        isFinal && watchLink(best),
+      ),
     ),
     sumOf(best, result),
   );
