@@ -157,6 +157,35 @@ test("an alert waits for a second, fresh read that agrees", async (t) => {
   assert.match((await api.alerts())[0].message, /200.00 EUR plus shipping, which is not stated/);
 });
 
+test("a watch of pages follows each page and the other retailers, and tells which page broke", async (t) => {
+  const prices = { "/one": "280.00", "/two": "290.00" };
+  const site = await startShop(t, ({ path }, response) => {
+    const offers = { "@type": "Offer", price: prices[path], priceCurrency: "EUR" };
+    const product = JSON.stringify({ "@type": "Product", name: HEADPHONES, offers });
+    response.setHeader("Content-Type", "text/html");
+    return prices[path] ? `<script type="application/ld+json">${product}</script>` : "<p>We have a new look!</p>";
+  });
+  const web = { kind: "links", allow_private: true, rate_limit: [] };
+  const { api } = await deployWatching(t, "SQLite", { retailers: { web } });
+  const [one, two] = [`${site.url}/one`, `${site.url}/two`];
+  const watch = await api.add({ urls: [one, two], alert: { below: "250" } });
+  await api.check(watch);
+  assert.deepEqual(await api.history(watch), ["a priced 299.00", "b priced 310.00", "web priced 280.00", "web priced 290.00"]);
+
+  prices["/one"] = null;
+  for (let turn = 0; turn < 4; turn++) await api.check(watch);
+  prices["/one"] = "240.00";
+  assert.equal((await api.check(watch)).best.url, one);
+  const alerts = await api.alerts();
+  assert.deepEqual(alerts.map(summary), ["source.broken web", "price.below web 240.00", "source.recovered web"]);
+  assert.equal(alerts[0].data.url, one);
+  assert.deepEqual((await api.history(watch)).slice(4), ["web unreadable", "web priced 240.00"]);
+
+  const mixed = await api.add({ search: { ...search, retailers: "b" }, urls: [two] });
+  await api.check(mixed);
+  assert.deepEqual(await api.history(mixed), ["b priced 310.00", "web priced 290.00"]);
+});
+
 test("a bad watch is refused with the field at fault", async (t) => {
   const { api } = await deployWatching(t, "SQLite", { watches: { max_count: 1 } });
   for (const [watch, field] of [

@@ -26,8 +26,13 @@ Reading reconcile(const Reading& first, Reading second) {
     const bool read_before = earlier != first.end() && earlier->was_read();
     const bool read_twice = read_before && later.was_read();
     if (read_before && !read_twice) later = *earlier;
-    for (Sighting& offer : later.offers)
-      offer.is_unconfirmed = !read_twice || !agree(earlier->find(offer.offer_id), offer);
+    for (Sighting& offer : later.offers) {
+      if (!read_twice) {
+        offer.second_read = SecondRead::kMissing;
+      } else if (!agree(earlier->find(offer.offer_id), offer)) {
+        offer.second_read = SecondRead::kDiffers;
+      }
+    }
   }
   return second;
 }

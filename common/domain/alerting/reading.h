@@ -15,6 +15,8 @@ enum class PointState : std::uint8_t { kPriced, kSuspect, kOutOfStock, kGone, kU
 inline constexpr auto kPointStateNames =
     enum_names<PointState>("priced", "suspect", "out_of_stock", "gone", "unreadable");
 
+enum class SecondRead : std::uint8_t { kAgreesOrNotNeeded, kDiffers, kMissing };
+
 // One offer of the watched product.
 struct Sighting {
   std::string offer_id;
@@ -29,8 +31,7 @@ struct Sighting {
   bool has_unknown_costs = false;
   // False for a from-price, an old price and the like. Such an offer is charted, but sets off nothing.
   bool may_alert = true;
-  // It was read twice, and the two reads differ.
-  bool is_unconfirmed = false;
+  SecondRead second_read = SecondRead::kAgreesOrNotNeeded;
 
   // What the rules compare.
   Decimal compared() const { return total.value() + assumed; }
@@ -63,8 +64,8 @@ struct SourceReading {
 
 using Reading = std::vector<SourceReading>;
 
-// The second of two reads, with every offer that they disagree on marked as unconfirmed. A source that answered only
-// the first time keeps that answer, unconfirmed.
+// The second of two reads, with each offer's `second_read` set. A source that answered only the first time keeps that
+// answer.
 Reading reconcile(const Reading& first, Reading second);
 
 }  // namespace pb::alerting

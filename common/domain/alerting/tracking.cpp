@@ -124,7 +124,10 @@ class SourceTracker {
   }
 
   bool is_in_doubt(OfferMemory& known, const Sighting& offer) {
-    if (offer.is_unconfirmed && known.believed != offer.compared()) {
+    // A tight quota may never allow two reads in one check, so the last check's may stand in for one.
+    const bool is_confirmed = offer.second_read == SecondRead::kAgreesOrNotNeeded ||
+                              (offer.second_read == SecondRead::kMissing && known.total == offer.total);
+    if (!is_confirmed && known.believed != offer.compared()) {
       tracked_.wants_retry = true;
       return true;
     }

@@ -168,7 +168,7 @@ void write_offer_refs(json::Writer& out, const std::vector<OfferRef>& offers) {
 
 bool Definition::has_query() const {
   return std::ranges::any_of(search, [](const auto& parameter) {
-    return is_one_of(parameter.first, {"q", "gtin", "mpn", "category"}) && !trim(parameter.second).empty();
+    return is_one_of(parameter.first, {"q", "gtin", "mpn", "category", "url"}) && !trim(parameter.second).empty();
   });
 }
 

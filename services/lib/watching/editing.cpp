@@ -14,7 +14,7 @@ using store::BadField;
 using store::Definition;
 
 std::string name_by_default(const Definition& definition) {
-  for (const char* parameter : {"q", "mpn", "gtin", "category"}) {
+  for (const char* parameter : {"q", "mpn", "gtin", "category", "url"}) {
     const std::string text = tidy(http::find_header(definition.search, parameter));
     if (!text.empty()) return std::string(clip(text, kNameBytesMax));
   }
@@ -27,8 +27,6 @@ Result<void, BadField> check_searches(store::Watch& watch, const config::Config&
   const Definition& definition = watch.definition;
   if (!definition.has_query() && definition.urls.empty())
     return BadField{"search", "a watch needs `urls`, or a `search` with `q`, `gtin`, `mpn` or `category`"};
-  if (!http::find_header(definition.search, "url").empty())
-    return BadField{"search.url", "a watch takes its pages in `urls`"};
   const std::string_view named = trim(http::find_header(definition.search, "currency"));
   if (watch.currency && !named.empty() && Currency::parse(named) != watch.currency) {
     return BadField{"search.currency", cat("`search.currency` must stay ", watch.currency->code(),

@@ -24,14 +24,16 @@ void set_parameter(SearchPairs& pairs, std::string_view name, std::string_view v
 SearchPairs parameters_for_page(SearchPairs pairs, const std::string& page) {
   std::erase_if(pairs, [](const auto& pair) {
     return !is_one_of(pair.first, {"quantity", "currency", "country", "condition", "prices", "exclude_caveats",
-                                   "max_age_s", "deadline_ms"});
+                                   "retailers", "max_age_s", "deadline_ms"});
   });
   pairs.emplace_back("url", page);
   return pairs;
 }
 
 // The retailer that reads the page of a search by address.
-std::string page_reader_of(const search::SearchOptions& /*options*/) { return {}; }
+std::string page_reader_of(const search::SearchOptions& options) {
+  return options.retailers().at(options.link_reader().value());
+}
 
 bool is_listed(const std::vector<store::OfferRef>& offers, const Entry& entry) {
   return std::ranges::any_of(offers, [&](const store::OfferRef& offer) {
@@ -99,7 +101,7 @@ alerting::Reading read_result(const std::string& page, const search::SearchResul
   for (std::size_t index = 0; index < retailers.size(); ++index) {
     SourceReading& source = sources.emplace_back(reading_of_report(result.reports[index], brokers_up));
     source.retailer = retailers[index];
-    const bool is_page = !page.empty() && source.retailer == page_reader_of(result.options);
+    const bool is_page = index == result.options.link_reader();
     source.source = is_page ? page : source.retailer;
     if (is_page && source.was_read() && result.reports[index].offer_count == 0) {
       source.outcome = Outcome::kFailed;
@@ -154,7 +156,8 @@ Result<std::vector<PlannedSearch>, store::BadField> plan_searches(const store::W
   if (definition.has_query() || definition.urls.empty()) {
     auto options = read(pairs);
     if (!options) return store::BadField{"search." + options.error().name, "in `search`, " + options.error().detail};
-    searches.push_back({"", std::move(*options)});
+    std::string page = options->query().url;
+    searches.push_back({std::move(page), std::move(*options)});
   }
   for (const std::string& page : definition.urls) {
     SearchPairs for_page = parameters_for_page(pairs, page);

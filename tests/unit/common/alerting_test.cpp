@@ -176,10 +176,17 @@ TEST(Alerting, ADropThatTheSecondReadDoesNotConfirmIsKeptForLater) {
   watch.check({asks("a", "300")});
   EXPECT_THAT(watch.check(reconcile({asks("a", "200")}, {asks("a", "300")})), IsEmpty());
   EXPECT_THAT(watch.check(reconcile({asks("a", "200")}, {asks("a", "220")})), IsEmpty());
-  EXPECT_THAT(watch.check(reconcile({asks("a", "220")}, {is_down("a")})), IsEmpty());
-  EXPECT_EQ(watch.memory.retries, 2);
+  EXPECT_EQ(watch.memory.retries, 1);
   EXPECT_THAT(watch.check(reconcile({asks("a", "220")}, {asks("a", "220")})), ElementsAre("price.drop a 220"));
   EXPECT_THAT(watch.points, ElementsAre("a priced 300", "a suspect 220", "a priced 220"));
+}
+
+TEST(Alerting, TwoChecksConfirmAPriceWhereOneCannotReadTwice) {
+  SimulatedWatch watch({.below = Decimal(250)});
+  watch.check({asks("a", "300")});
+  EXPECT_THAT(watch.check(reconcile({asks("a", "200")}, {is_down("a")})), IsEmpty());
+  EXPECT_THAT(watch.check(reconcile({asks("a", "220")}, {is_down("a")})), IsEmpty());
+  EXPECT_THAT(watch.check(reconcile({asks("a", "220")}, {is_down("a")})), ElementsAre("price.below a 220"));
 }
 
 TEST(Alerting, PointsAreStoredOnChangeAndTheLeadingOfferComesLast) {
