@@ -1,43 +1,27 @@
 #include <iostream>
 
 #include "common/infra/base/text.h"
-#include "common/infra/http/client.h"
 #include "common/infra/http/url.h"
 #include "common/infra/json/json.h"
 #include "common/infra/json/writer.h"
+#include "services/cli/api_client.h"
 #include "services/cli/commands.h"
 #include "services/cli/table.h"
 
 namespace pb::cli {
 namespace {
 
-// Only for a front end that has frozen.
-constexpr Duration kWatchPatience = 5min;
-
-http::Fetch watch_request(const WatchFlags& flags, std::string_view method, std::string_view rest) {
-  if (!http::is_web_url(flags.url)) throw UsageError("--url must start with http:// or https://");
-  http::Fetch fetch{.url = cat(flags.url.substr(0, flags.url.find_last_not_of('/') + 1), "/v1/watches", rest),
-                    .method = std::string(method),
-                    .headers = {{"Content-Type", "application/json"}},
-                    .deadline = Clock::now() + kWatchPatience,
-                    .bytes_max = kFeedBytesMax};
-  if (!flags.api_key.empty()) fetch.headers.emplace_back("Authorization", "Bearer " + flags.api_key);
-  return fetch;
-}
-
-std::string watch_reply(http::Fetch fetch) {
-  // A sink lifts the limit on the size of a reply.
-  std::string body;
-  fetch.sink = [&](std::string_view piece) { return body += piece, true; };
-  const std::string origin = http::origin_of(fetch.url);
-  const http::Fetched reply = http::fetch_blocking(std::move(fetch));
-  if (reply.outcome != http::Fetched::Outcome::kAnswered)
-    throw std::runtime_error(cat("cannot reach ", origin, ": ", reply.error));
-  if (reply.status / 100 == 2) return body + reply.body;
-  const auto problem = json::parse(reply.body);
-  const std::string detail = problem ? std::string(problem->root()["detail"].text()) : "";
-  if (reply.status == 400) throw UsageError(detail);
-  throw std::runtime_error(detail.empty() ? cat("HTTP ", reply.status) : detail);
+// `rest` follows /v1/watches.
+std::string watch_reply(const WatchFlags& flags, std::string_view method, std::string_view rest, std::string body = {}) {
+  http::Fetch fetch = api_request(flags.url, flags.api_key, cat("/v1/watches", rest), {});
+  fetch.method = method;
+  fetch.body = std::move(body);
+  fetch.headers.emplace_back("Content-Type", "application/json");
+  // Only a sink takes a reply as large as a long list or history.
+  std::string reply;
+  fetch.sink = [&](std::string_view piece) { return reply += piece, true; };
+  reply += fetch_body(std::move(fetch));
+  return reply;
 }
 
 json::Document watch_document(std::string_view body) {
@@ -100,21 +84,19 @@ std::string definition_from(const WatchFlags& flags) {
 }  // namespace
 
 int run_watch_add(const WatchFlags& flags) {
-  http::Fetch fetch = watch_request(flags, "POST", "");
-  fetch.body = definition_from(flags);
-  return print_watches(flags, watch_reply(std::move(fetch)));
+  return print_watches(flags, watch_reply(flags, "POST", "", definition_from(flags)));
 }
 
 int run_watch_list(const WatchFlags& flags) {
-  return print_watches(flags, watch_reply(watch_request(flags, "GET", "")));
+  return print_watches(flags, watch_reply(flags, "GET", ""));
 }
 
 int run_watch_check(const WatchFlags& flags) {
-  return print_watches(flags, watch_reply(watch_request(flags, "POST", path_of_watch(flags, "/check"))));
+  return print_watches(flags, watch_reply(flags, "POST", path_of_watch(flags, "/check")));
 }
 
 int run_watch_remove(const WatchFlags& flags) {
-  watch_reply(watch_request(flags, "DELETE", path_of_watch(flags)));
+  watch_reply(flags, "DELETE", path_of_watch(flags));
   std::cout << "Removed the watch " << printable(flags.id) << " and its history.\n";
   return kDone;
 }
@@ -122,7 +104,7 @@ int run_watch_remove(const WatchFlags& flags) {
 int run_watch_history(const WatchFlags& flags) {
   const auto fetch_page = [&](std::string_view more) {
     const std::string query = cat("/history?since=", http::percent_encode(flags.since), more);
-    return watch_reply(watch_request(flags, "GET", path_of_watch(flags, query)));
+    return watch_reply(flags, "GET", path_of_watch(flags, query));
   };
   if (flags.csv) return std::cout << fetch_page("&format=csv"), kDone;
   Table table({{"Point", true}, {"Time (UTC)"}, {"Retailer"}, {"Offer", false, 30}, {"State"}, {"Total", true}});
