@@ -669,6 +669,9 @@ components:
         state: { enum: [ready, no_worker, paused, stale] }
         last_error: { type: string }
         currency: { $ref: "#/components/schemas/Currency" }
+    WatchedOffer:
+      description: A buyable offer. One that the watch accepts, or that is out of date, keeps the `reason` that a search gives it.
+      anyOf: [{ $ref: "#/components/schemas/BuyableOffer" }, { $ref: "#/components/schemas/SetAsideOffer" }]
     OfferRefs:
       type: array
       maxItems: 200
@@ -693,7 +696,7 @@ components:
             back_in_stock: { type: boolean }
         paused: { type: boolean, default: false }
         currency: { type: [string, "null"], readOnly: true, description: Null until it is known. Then it never changes. }
-        best: { oneOf: [{ $ref: "#/components/schemas/Offer" }, { type: "null" }], readOnly: true, description: The cheapest offer of the last check whose price is not in doubt. }
+        best: { oneOf: [{ $ref: "#/components/schemas/WatchedOffer" }, { type: "null" }], readOnly: true, description: The cheapest offer of the last check whose price is not in doubt. }
         problem: { type: [string, "null"], readOnly: true, description: What the last check could not read. }
         created_at: { type: string, format: date-time, readOnly: true }
         checked_at: { type: [string, "null"], format: date-time, readOnly: true }
@@ -727,7 +730,7 @@ components:
           required: [watch, offer, previous]
           properties:
             watch: { type: object, properties: { id: { type: string }, name: { type: string } } }
-            offer: { oneOf: [{ $ref: "#/components/schemas/Offer" }, { type: "null" }] }
+            offer: { oneOf: [{ $ref: "#/components/schemas/WatchedOffer" }, { type: "null" }] }
             previous: { $ref: "#/components/schemas/MoneyOrNull", description: The last believed best total. }
             retailer: { type: string, description: Of a `source` alert. }
             url: { type: string, description: Of a `source` alert about a page. }

@@ -12,7 +12,8 @@ namespace pb::cli {
 namespace {
 
 // `rest` follows /v1/watches.
-std::string watch_reply(const WatchFlags& flags, std::string_view method, std::string_view rest, std::string body = {}) {
+std::string watch_reply(const WatchFlags& flags, std::string_view method, std::string_view rest,
+                        std::string body = {}) {
   http::Fetch fetch = api_request(flags.url, flags.api_key, cat("/v1/watches", rest), {});
   fetch.method = method;
   fetch.body = std::move(body);
@@ -87,9 +88,7 @@ int run_watch_add(const WatchFlags& flags) {
   return print_watches(flags, watch_reply(flags, "POST", "", definition_from(flags)));
 }
 
-int run_watch_list(const WatchFlags& flags) {
-  return print_watches(flags, watch_reply(flags, "GET", ""));
-}
+int run_watch_list(const WatchFlags& flags) { return print_watches(flags, watch_reply(flags, "GET", "")); }
 
 int run_watch_check(const WatchFlags& flags) {
   return print_watches(flags, watch_reply(flags, "POST", path_of_watch(flags, "/check")));

@@ -101,7 +101,7 @@ test("an EventSource that connects again after its result is told to stop", asyn
 
 test("no route shows a restricted key any trace of another retailer", async (t) => {
   const api_keys = {
-    staff: { key: "staff-secret-0123456789" },
+    staff: { key: "staff-secret-0123456789", scopes: ["search", "watch"] },
     customer: { key: "customer-secret-0123456789", retailers: ["open"], scopes: ["search", "watch"] },
   };
   const system = await deploy(t, {
@@ -110,6 +110,7 @@ test("no route shows a restricted key any trace of another retailer", async (t) 
       "hidden.csv": "title,brand,category,price,shipping\nPike Kettle,Zanzibar,Zanzibar,777.77,CH:::66.66 EUR\n",
     },
     frontend: { api_keys },
+    store: { url: "sqlite:store.db" },
     retailers: { open: feed("open.csv"), zanzibar: feed("hidden.csv") },
   });
   const ask = async (key, method, path, more = {}) => {

@@ -34,7 +34,9 @@ test("real replies of every route fit the API's description", async (t) => {
   }
 
   // The routes that need a store have a test of their own.
-  for (const path of Object.keys(paths).filter((each) => paths[each].get && !/^\/v1\/(watches|alerts|channels)/.test(each)))
+  for (const path of Object.keys(paths).filter(
+    (each) => paths[each].get && !/^\/v1\/(watches|alerts|channels)/.test(each),
+  ))
     await checkReply(path, path.includes("search") ? { q: "pike kettle" } : {}, 200);
   const result = await checkReply("/v1/search", { q: "pike kettle" }, 200);
   assert.deepEqual([result.offers.length, result.others.length], [2, 3]);

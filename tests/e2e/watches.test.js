@@ -170,7 +170,12 @@ test("a watch of pages follows each page and the other retailers, and tells whic
   const [one, two] = [`${site.url}/one`, `${site.url}/two`];
   const watch = await api.add({ urls: [one, two], alert: { below: "250" } });
   await api.check(watch);
-  assert.deepEqual(await api.history(watch), ["a priced 299.00", "b priced 310.00", "web priced 280.00", "web priced 290.00"]);
+  assert.deepEqual(await api.history(watch), [
+    "a priced 299.00",
+    "b priced 310.00",
+    "web priced 280.00",
+    "web priced 290.00",
+  ]);
 
   prices["/one"] = null;
   for (let turn = 0; turn < 4; turn++) await api.check(watch);
