@@ -149,6 +149,63 @@ paths:
         "401": { $ref: "#/components/responses/NoKey" }
         "429": { $ref: "#/components/responses/TryLater" }
         "503": { $ref: "#/components/responses/TryLater" }
+  /v1/basket:
+    post:
+      operationId: priceBasket
+      summary: Price a whole list, and find the cheapest way to order it
+      description: >
+        A setting in the query string replaces the same one in a JSON body. A basket counts as one search against the
+        key's rate limit. A partial result is HTTP 200, and hanging up cancels the work.
+      parameters: &basket-parameters
+        - { name: max_retailers, in: query, schema: { type: integer, minimum: 1 } }
+        - { name: deadline_ms, in: query, schema: { type: integer, minimum: 1, maximum: 900000 } }
+        - { name: currency, in: query, schema: { $ref: "#/components/schemas/Currency" } }
+        - { name: country, in: query, schema: { type: string } }
+        - { name: condition, in: query, schema: { enum: [new, used, refurbished, any] } }
+        - { name: prices, in: query, schema: { enum: [gross, net] } }
+        - { name: retailers, in: query, explode: false, schema: { type: array, items: { type: string } } }
+        - { name: exclude_caveats, in: query, explode: false, schema: { type: array, items: { $ref: "#/components/schemas/Caveat" } } }
+        - { name: max_age_s, in: query, schema: { type: integer, minimum: 0 } }
+        - { name: format, in: query, description: A stream is always JSON., schema: { enum: [json, csv], default: json } }
+      requestBody: &basket-body
+        required: true
+        description: Up to 1 MiB and 2,000 lines. A workbook may be xlsx, ods or xls, under any content type.
+        content:
+          application/json: { schema: { $ref: "#/components/schemas/List" } }
+          text/plain: { schema: { type: string } }
+          text/csv: { schema: { type: string } }
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+      responses:
+        "200":
+          description: The plan. As CSV, a row for each item, each line that is not bought and each row that was not understood.
+          headers:
+            X-Request-Id: { description: "The `basket_id`.", schema: { type: string } }
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Basket" } }
+            text/csv: { schema: { type: string } }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "413": &too-long { description: The body is too long., content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } } }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+  /v1/basket/stream:
+    post:
+      operationId: streamBasket
+      summary: Price a whole list, with its progress
+      parameters: *basket-parameters
+      requestBody: *basket-body
+      responses:
+        "200":
+          description: >
+            Server-sent events: a `progress` with a BasketProgress at least every two seconds, then one `result` with a
+            Basket. A front end that is stopped sends an `error` with a Problem in place of the result.
+          content:
+            text/event-stream: { schema: { type: string } }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "413": *too-long
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
   /v1/retailers:
     get:
       operationId: listRetailers
@@ -399,6 +456,7 @@ paths:
                 required: [examples, needs_key]
                 properties:
                   examples: { type: array, items: { type: string } }
+                  example_list: { type: string }
                   needs_key: { type: boolean }
         "421": { $ref: "#/components/responses/OtherHost" }
 components:
@@ -631,6 +689,9 @@ components:
         measure_price: { $ref: "#/components/schemas/Money", description: "The total less shipping, for one unit of `measure`." }
         assumed_shipping: { $ref: "#/components/schemas/Money", description: "What ranking adds, and `total` does not, for unknown shipping." }
         assumed_tax: { $ref: "#/components/schemas/Money", description: Likewise for a net price whose rate is unknown. }
+        bought: { type: boolean, description: "In a basket, the plan buys it." }
+        accepted: { type: boolean, description: "In a basket, its line accepts it." }
+        contents_unknown: { type: boolean, description: "In a basket, it cannot count towards its line's amount." }
         match: { enum: [identifier, title] }
         match_score: { type: number, minimum: 0, maximum: 1, description: Where the matcher's model decided. }
         match_detail: { type: string, description: "Why it is, or is not, the product; for people to read." }
@@ -642,6 +703,164 @@ components:
       type: object
       required: [retailer, id, product, title, availability, condition, observed_at, pack_size, caveats, reason]
       properties: *offer-fields
+    List:
+      type: object
+      description: The settings mean what they do in a search.
+      required: [lines]
+      properties:
+        lines: { type: array, minItems: 1, maxItems: 2000, items: { $ref: "#/components/schemas/ListLine" } }
+        max_retailers: { type: integer, minimum: 1, description: Order from no more than so many. }
+        deadline_ms:
+          type: integer
+          minimum: 1
+          maximum: 900000
+          description: Planning may use all of it. Without it the deadline is 30 s, and planning stops after 3 s.
+        currency: { type: string }
+        country: { type: string }
+        condition: { enum: [new, used, refurbished, any] }
+        prices: { enum: [gross, net] }
+        retailers: { type: array, items: { type: string } }
+        exclude_caveats: { type: array, items: { $ref: "#/components/schemas/Caveat" } }
+        max_age_s: { type: integer, minimum: 0 }
+    ListLine:
+      type: object
+      description: At least one of `q`, `gtin` and `mpn` is needed.
+      properties:
+        ref: { type: string, description: "The buyer's own label, such as a part's designators." }
+        q: { type: string }
+        gtin: { type: string }
+        mpn: { type: string }
+        brand: { type: string }
+        quantity: { type: integer, minimum: 1, maximum: 1000000000, default: 1, description: "Units; with `amount`, how many times that is wanted." }
+        amount: { type: string, description: "Such as `1 kg`. It is made up of packs of any size." }
+        alternates:
+          type: array
+          maxItems: 10
+          description: Products that do as well.
+          items: { type: object, properties: { q: { type: string }, gtin: { type: string }, mpn: { type: string }, brand: { type: string } } }
+        exclude: { type: array, maxItems: 50, description: Words that a title must not have., items: { type: string } }
+        accept: { $ref: "#/components/schemas/ListedOffers", description: These count as matches. }
+        reject: { $ref: "#/components/schemas/ListedOffers", description: These are never bought. }
+        only_accepted: { type: boolean, default: false, description: Nothing else is bought. }
+    ListedOffers:
+      type: array
+      maxItems: 100
+      items: { type: object, required: [retailer, id], properties: { retailer: { type: string }, id: { type: string } } }
+    BasketProgress:
+      type: object
+      required: [stage, done, count, elapsed_ms]
+      properties:
+        stage: { enum: [gathering, planning] }
+        done: { type: integer, description: Searches that have ended. }
+        count: { type: integer, description: One search for each line and each alternate. }
+        elapsed_ms: { type: integer }
+    Basket:
+      type: object
+      required: [basket_id, complete, elapsed_ms, currency, country, total, proven, lower_bound, orders, lines, skipped, compared, retailers, list]
+      properties:
+        basket_id: { type: string }
+        complete: { type: boolean, description: "Every retailer answered every search in full, and no match lacks an exchange rate." }
+        detail: { type: string, description: "Names the exchange rates that were missing, and the setting that gives them." }
+        elapsed_ms: { type: integer }
+        currency: { $ref: "#/components/schemas/Currency" }
+        country: { type: [string, "null"] }
+        total: { $ref: "#/components/schemas/Money", description: The sum of the orders' totals. }
+        assumed: { $ref: "#/components/schemas/Money", description: "What planning adds, and `total` does not, for unknown shipping and tax." }
+        proven: { type: boolean, description: "Among the offers received, no plan covers more lines, and none that covers as many is cheaper." }
+        lower_bound: { $ref: "#/components/schemas/MoneyOrNull", description: "No plan of as many lines costs less, with what is assumed. Null if matches had to be cut." }
+        orders: { type: array, items: { $ref: "#/components/schemas/BasketOrder" } }
+        lines:
+          type: array
+          description: In the order of the list.
+          items:
+            type: object
+            required: [status, choices, more_choices]
+            properties:
+              ref: { type: string }
+              row: { type: integer, description: "Where it stands in the file, from 1." }
+              status: { enum: [priced, uncertain, not_found, unavailable, unanswered] }
+              detail: { type: string, description: Why it is unavailable. }
+              choices:
+                type: array
+                description: >
+                  The best offer at each retailer, those that are bought or accepted, and up to 10 uncertain ones. Each is
+                  costed as if nothing else were bought.
+                items: { $ref: "#/components/schemas/Offer" }
+              more_choices: { type: array, description: Up to 15 further matches., items: { $ref: "#/components/schemas/Offer" } }
+        skipped:
+          type: array
+          description: The rows of a file that became no line.
+          items:
+            type: object
+            required: [row, text, reason, fault]
+            properties:
+              row: { type: [integer, "null"], description: Null for a whole sheet. }
+              text: { type: string }
+              reason: { type: string }
+              fault: { type: boolean, description: "It may have been meant to be bought, unlike a heading or a total." }
+        compared:
+          type: object
+          required: [cheapest_each, single]
+          properties:
+            cheapest_each: { $ref: "#/components/schemas/MoneyOrNull", description: "The cheapest goods for each priced line, with their shipping, at any number of retailers." }
+            cheapest_each_assumed: { $ref: "#/components/schemas/Money" }
+            single:
+              type: array
+              description: Each retailer alone. Those that lack fewest lines come first.
+              items:
+                type: object
+                required: [retailer, total, missing]
+                properties:
+                  retailer: { type: string }
+                  total: { $ref: "#/components/schemas/Money" }
+                  assumed: { $ref: "#/components/schemas/Money" }
+                  missing: { type: array, description: "Lines, from 0.", items: { type: integer } }
+        retailers:
+          type: array
+          items:
+            type: object
+            required: [name, status, answered, asked]
+            properties:
+              name: { type: string }
+              status: { enum: [ok, timeout, unavailable, error, blocked, rate_limited, paused, overloaded], description: That of its first failure. }
+              detail: { type: string }
+              answered: { type: integer, description: Searches that it answered in full. }
+              asked: { type: integer }
+        list: { $ref: "#/components/schemas/List", description: "The request as understood, ready to be sent again." }
+    BasketOrder:
+      type: object
+      description: Amounts are in the retailer's currency, apart from the total and what is assumed.
+      required: [retailer, goods, tax, shipping, subtotal, total, to_free_shipping, caveats, items]
+      properties:
+        retailer: { type: string }
+        goods: { $ref: "#/components/schemas/Money" }
+        tax: { $ref: "#/components/schemas/MoneyOrNull", description: Null where none is added. }
+        shipping: { $ref: "#/components/schemas/MoneyOrNull", description: Null where it is unknown. }
+        subtotal: { $ref: "#/components/schemas/Money", description: "Goods, tax and shipping, not rounded." }
+        total: { $ref: "#/components/schemas/Money", description: Converted and rounded once. }
+        assumed_shipping: { $ref: "#/components/schemas/Money" }
+        assumed_tax: { $ref: "#/components/schemas/Money" }
+        to_free_shipping: { $ref: "#/components/schemas/MoneyOrNull", description: What the order lacks to ship free. }
+        caveats: { type: array, items: { $ref: "#/components/schemas/Caveat" } }
+        items:
+          type: array
+          items:
+            type: object
+            required: [line, id, title, pack_size, order_quantity, price, goods, extra_for]
+            properties:
+              line: { type: integer, description: From 0. An offer that serves two lines has an item for each. }
+              id: { type: string }
+              title: { type: string }
+              url: { type: string }
+              mpn: { type: string }
+              gtin: { type: string }
+              seller: { type: string }
+              pack_size: { type: integer }
+              measure: { $ref: "#/components/schemas/Measure" }
+              order_quantity: { type: integer, description: Sales units. }
+              price: { $ref: "#/components/schemas/Money", description: "Of one sales unit, after any sale and break." }
+              goods: { $ref: "#/components/schemas/Money" }
+              extra_for: { enum: [null, pack, break, free_shipping, minimum_order], description: Why more is bought than was asked for. }
     Report:
       type: object
       required: [name, status]

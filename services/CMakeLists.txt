@@ -1,5 +1,6 @@
 add_subdirectory(lib/search)
 add_subdirectory(lib/compare)
+add_subdirectory(lib/basket)
 add_subdirectory(lib/store)
 add_subdirectory(lib/watching)
 add_subdirectory(broker)

@@ -57,6 +57,7 @@ Frontend read_frontend(Section section) {
   frontend.response_sockets = section["response_sockets"].count(1, 16).value_or(frontend.response_sockets);
   frontend.web_root = section["web_root"].path().value_or("");
   frontend.examples = section["examples"].texts();
+  frontend.example_list = section["example_list"].text().value_or("");
   frontend.cors_origins = section["cors_origins"].texts();
   for (const std::string& origin : frontend.cors_origins) {
     if (origin != "*" && (http::origin_of(origin).empty() || std::ranges::count(origin, '/') != 2)) {

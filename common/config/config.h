@@ -38,6 +38,8 @@ struct Frontend {
   std::string web_root;
   // Searches that the page suggests.
   std::vector<std::string> examples;
+  // The text of a list that the page suggests.
+  std::string example_list;
   std::vector<std::string> cors_origins;
   std::vector<ApiKey> api_keys;
   // The public names under which it may be reached without a key.

@@ -5,8 +5,10 @@
 #include <iostream>
 
 #include "common/config/node.h"
+#include "services/cli/basket.h"
 #include "services/cli/commands.h"
 #include "services/cli/table.h"
+#include "services/lib/basket/solver_process.h"
 
 namespace pb::cli {
 namespace {
@@ -20,6 +22,7 @@ class CommandLine {
     add_services();
     add_search();
     add_compare();
+    add_basket();
     add_check();
     add_watch();
     add_helpers();
@@ -118,13 +121,17 @@ class CommandLine {
                                     {"max_age_s", "Take no cached reply that is older"},
                                     {"limit", "Rows to list"},
                                     {"offset", "Rows to skip"}};
-    for (const auto& [parameter, help] : parameters) {
+    add_parameters(search, parameters, search_.parameters);
+  }
+
+  // A flag for each parameter of the API, spelled with hyphens or as there.
+  static void add_parameters(CLI::App& command, const http::Pairs& helps, http::Pairs& given) {
+    for (const auto& [parameter, help] : helps) {
       std::string flags = "--" + parameter;
       std::ranges::replace(flags, '_', '-');
       if (flags != "--" + parameter) flags += ",--" + parameter;
-      search.add_option_function<std::string>(
-          flags, [this, name = parameter](const std::string& value) { search_.parameters.emplace_back(name, value); },
-          help);
+      command.add_option_function<std::string>(
+          flags, [&given, name = parameter](const std::string& value) { given.emplace_back(name, value); }, help);
     }
   }
 
@@ -142,6 +149,30 @@ class CommandLine {
         ->allow_extra_args(false);
     compare.add_option("--decisions", compare_.decisions, "An earlier report, with accept or reject typed in")
         ->check(CLI::ExistingFile);
+  }
+
+  void add_basket() {
+    CLI::App& basket =
+        command("basket", "Find the cheapest way to order a whole list",
+                "basket parts.csv --max-retailers 2 --out orders", [this] { return run_basket(basket_); });
+    basket.add_option("file", basket_.file, "Text, CSV, a workbook or a saved list; - for standard input")->required();
+    basket.add_option("--url", basket_.url, "The front end")->envname("PRICEBUSTER_URL")->capture_default_str();
+    basket.add_option("--api-key", basket_.api_key, "If the front end needs one")->envname("PRICEBUSTER_API_KEY");
+    basket.add_flag("--json", basket_.json, "Print the API's JSON");
+    basket.add_option("--out", basket_.out, "A folder for a CSV file of each order, and the list as understood");
+    add_parameters(basket,
+                   {{"max_retailers", "Order from no more than so many"},
+                    {"currency", "Of the totals, such as EUR"},
+                    {"country", "To deliver to, such as DE"},
+                    {"condition", "new, used, refurbished or any"},
+                    {"prices", "gross, or net of tax"},
+                    {"retailers", "Ask only these, separated by commas"},
+                    {"exclude_caveats", "Set aside offers with these caveats"},
+                    {"deadline_ms", "Answer within this time, and use it to look for a cheaper plan"},
+                    {"max_age_s", "Take no cached reply that is older"}},
+                   basket_.parameters);
+    // The front end starts this itself, so the help leaves it out.
+    command(basket::kSolverCommand, "", "", basket::serve_solver).group("");
   }
 
   void add_check() {
@@ -220,6 +251,7 @@ class CommandLine {
   ServiceFlags service_;
   SearchFlags search_;
   CompareFlags compare_;
+  BasketFlags basket_;
   CheckFlags check_;
   WatchFlags watch_;
   std::string argument_;

@@ -13,6 +13,7 @@ FrontendService::FrontendService(config::Snapshot settings, const matching::Lexi
       engine_(settings_, lexicon, std::move(keys)),
       access_(settings_),
       searches_(settings_, engine_, access_, stats_),
+      baskets_(settings_, engine_),
       watches_(settings_, engine_, access_),
       router_(routes()),
       server_({.listen = settings_->frontend.listen,
@@ -28,6 +29,11 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
   const auto many = [this](bool streamed) {
     return [this, streamed](const auto& request, const auto* caller) {
       return searches_.answer_many(request, caller, streamed);
+    };
+  };
+  const auto basket = [this](bool streamed) {
+    return [this, streamed](const auto& request, const auto* caller) {
+      return baskets_.answer(request, caller, streamed);
     };
   };
   const auto retailers = [this](const auto&, const auto* caller) {
@@ -46,6 +52,8 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
       {"GET", "/v1/search/stream", {Guard::kSearch, search(kStream)}},
       {"POST", "/v1/searches", {Guard::kSearch, many(false)}, kHttpBodyBytesMax},
       {"POST", "/v1/searches/stream", {Guard::kSearch, many(true)}, kHttpBodyBytesMax},
+      {"POST", "/v1/basket", {Guard::kSearch, basket(false)}, kHttpBodyBytesMax},
+      {"POST", "/v1/basket/stream", {Guard::kSearch, basket(true)}, kHttpBodyBytesMax},
       {"GET", "/v1/retailers", {Guard::kKey, retailers}},
       {"GET",
        "/metrics",
@@ -124,6 +132,7 @@ std::string FrontendService::metrics(const config::ApiKey* caller) {
     return page.render();
   }
   page.gauge({"open_searches", "Searches waiting for replies."}, searches_.open_count());
+  baskets_.write_metrics(page);
   page.thread_pool(server_.pool_stats());
   stats_.write_metrics(page, *engine_.retailer_directory(nullptr));
   engine_.write_metrics(page);

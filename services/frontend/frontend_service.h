@@ -3,6 +3,7 @@
 #include "common/infra/http/router.h"
 #include "common/infra/http/server.h"
 #include "services/frontend/access.h"
+#include "services/frontend/basket_routes.h"
 #include "services/frontend/search_routes.h"
 #include "services/frontend/watch_routes.h"
 
@@ -48,10 +49,11 @@ class FrontendService final : public Lifecycle {
   Access access_;
   SearchStats stats_;
   SearchRoutes searches_;
+  BasketRoutes baskets_;
   WatchRoutes watches_;
   const Router router_;
   http::Server server_;
-  LifecycleGroup parts_{&engine_, &server_};
+  LifecycleGroup parts_{&engine_, &server_, &baskets_};
 };
 
 }  // namespace pb::frontend

@@ -69,6 +69,7 @@ std::optional<http::Response> from_page(const config::Frontend& settings, const 
   if (path == "/page.json") {
     json::Writer out;
     out.begin_object().key("examples").texts(settings.examples).key("needs_key").boolean(!settings.api_keys.empty());
+    out.text_if_any("example_list", settings.example_list);
     return file_response(path, out.end_object().take());
   }
   const std::string name = path == "/" ? "index.html" : path.substr(1);

@@ -1,6 +1,7 @@
 // Prints the benchmarks that are named, or all but the soak.
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { compare } from "./compare.js";
+import { baskets } from "./baskets.js";
 import { feeds } from "./feeds.js";
 import { fanout, fullScale } from "./latency.js";
 import { open, overload, recovery, soak } from "./load.js";
@@ -18,6 +19,7 @@ const BENCHMARKS = {
   overload,
   workers,
   feeds,
+  baskets,
   tls,
   ranking,
   neighbours,

@@ -12,9 +12,6 @@ std::span<const EmbeddedFile> ranking_data();
 }  // namespace pb
 
 namespace pb::ranking {
-namespace {
-
-constexpr Decimal kUsualTaxPercent{20};
 
 Decimal usual_parcel(Currency currency, const Rates& rates) {
   static const auto by_code = [] {
@@ -27,6 +24,8 @@ Decimal usual_parcel(Currency currency, const Rates& rates) {
   if (const auto listed = by_code.find(currency.code()); listed != by_code.end()) return listed->second;
   return rates.conversion(kEuro, currency).value_or(Conversion{}).apply(by_code.at(kEuro.code()), currency.digits());
 }
+
+namespace {
 
 // The shipping charges above zero that some offers state.
 class Charges {

@@ -24,9 +24,9 @@ void remove_filtered(JudgedReply& judged, const OfferFilter& filter) {
 
 }  // namespace
 
-std::shared_ptr<const JudgedReply> judge(std::string retailer, RetailerReply reply, const matching::Matcher& matcher,
-                                         const Filter& filter) {
-  const auto judged = std::make_shared<JudgedReply>(JudgedReply{std::move(retailer), std::move(reply)});
+std::shared_ptr<JudgedReply> judge(std::string retailer, RetailerReply reply, const matching::Matcher& matcher,
+                                   const Filter& filter) {
+  auto judged = std::make_shared<JudgedReply>(JudgedReply{std::move(retailer), std::move(reply)});
   judged->judgements = matching::judge_reply(matcher, judged->reply);
   remove_filtered(*judged, OfferFilter(filter));
   judged->measures.reserve(judged->judgements.size());

@@ -20,7 +20,7 @@ struct JudgedReply {
 
 using JudgedReplies = std::vector<std::shared_ptr<const JudgedReply>>;
 
-std::shared_ptr<const JudgedReply> judge(std::string retailer, RetailerReply reply, const matching::Matcher& matcher,
-                                         const Filter& filter);
+std::shared_ptr<JudgedReply> judge(std::string retailer, RetailerReply reply, const matching::Matcher& matcher,
+                                   const Filter& filter);
 
 }  // namespace pb::ranking

@@ -136,6 +136,7 @@ Ranking rank(JudgedReplies replies, const Query& query, const matching::Matcher&
   entries = entries_of(ranking.storage->replies, query.filter);
   if (buyer.exact) keep_exact_product(entries, query, matcher);
   const bool one_product = buyer.exact || (matcher.is_specific() && !query.filter.whole_category);
+  ranking.one_product = one_product;
   group_products(entries, buyer.exact || !matcher.gtin().empty());
 
   Ranker ranker(ranking, buyer);

@@ -17,6 +17,8 @@ struct Ranking {
   std::vector<const Entry*> others;
   // How many products `offers` has. They have the numbers from 1 up to this.
   std::size_t product_count = 0;
+  // The query means one product, so all matches are rivals.
+  bool one_product = false;
   // The currencies of the offers that might have won if they could be converted.
   std::vector<Currency> unconverted;
 

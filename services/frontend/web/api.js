@@ -119,7 +119,7 @@ export async function request(path, options = {}) {
   throw new Error(problem.detail ?? `the server answered ${response.status}`);
 }
 
-/** @returns {Promise<{examples: string[], needs_key: boolean}>} */
+/** @returns {Promise<{examples: string[], example_list?: string, needs_key: boolean}>} */
 export const pageSettings = async () => (await request("page.json")).json();
 
 /** @param {AbortSignal} signal @returns {Promise<Retailer[]>} */

@@ -1,6 +1,7 @@
 // The address holds the view and the search. Everything shown follows from it.
 import { hasKey, KeyNeeded, pageSettings, useKey } from "./api.js";
 import { element, fill, find } from "./dom.js";
+import { showList } from "./list.js";
 import { watchRetailers } from "./retailers.js";
 import { showSearch } from "./search.js";
 import { showWatches } from "./watches.js";
@@ -13,6 +14,7 @@ import { sentence } from "./wording.js";
  */
 const VIEWS = {
   search: showSearch,
+  list: showList,
   watches: showWatches,
   retailers: watchRetailers,
 };

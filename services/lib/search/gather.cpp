@@ -117,8 +117,10 @@ void Gather::take_reply(std::size_t retailer, RetailerReply reply, const wire::O
   offer_count_ += reply.offers.size();
   note_currencies(reply);
   if (link_step_ == LinkStep::kReadingPage && !reply.offers.empty()) learn_product(reply.offers.front());
-  state.reply = ranking::judge(options_.retailers()[retailer], std::move(reply),
-                               state.asked_again ? title_matcher_.value() : *matcher_, options_.query().filter);
+  const auto judged = ranking::judge(options_.retailers()[retailer], std::move(reply),
+                                     state.asked_again ? title_matcher_.value() : *matcher_, options_.query().filter);
+  if (options_.cut_reply()) options_.cut_reply()(*judged);
+  state.reply = judged;
 }
 
 void Gather::note_currencies(const RetailerReply& reply) {

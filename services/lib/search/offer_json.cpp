@@ -141,10 +141,14 @@ std::vector<std::string_view> caveat_names(const Entry& entry) {
 }
 
 void write_entry(json::Writer& out, const Entry& entry, const ranking::Ranking& ranking) {
+  write_entry_members(out.begin_object(), entry, ranking);
+  out.end_object();
+}
+
+void write_entry_members(json::Writer& out, const Entry& entry, const ranking::Ranking& ranking) {
   const Offer& offer = *entry.offer;
   const matching::Judgement& judgement = *entry.judgement;
-  write_description(out.begin_object(), entry.source->retailer, offer, judgement.condition, judgement.pack_size,
-                    entry.observed_at());
+  write_description(out, entry.source->retailer, offer, judgement.condition, judgement.pack_size, entry.observed_at());
   out.key("age_s").number(std::max(ranking.basis.time - entry.observed_at(), 0s).count());
   out.flag_if_set("counts_packs", judgement.pack_is_asked_for && judgement.pack_size > 1);
   write_measure(out.key("product").text(cat('p', entry.product)), entry.measure);
@@ -161,7 +165,6 @@ void write_entry(json::Writer& out, const Entry& entry, const ranking::Ranking& 
   if (entry.match.score) out.key("match_score").raw(match_score(entry.match));
   out.key("match_detail").text(entry.match.why).key("caveats").texts(caveat_names(entry));
   if (entry.reason) out.key("reason").text(ranking::kReasonNames[*entry.reason]);
-  out.end_object();
 }
 
 void write_listing(json::Writer& out, std::string_view retailer, const Offer& offer, const matching::Title& title,

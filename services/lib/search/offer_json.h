@@ -7,6 +7,8 @@
 namespace pb::search {
 
 void write_entry(json::Writer& out, const ranking::Entry& entry, const ranking::Ranking& ranking);
+// The same without the braces, for a caller that adds members.
+void write_entry_members(json::Writer& out, const ranking::Entry& entry, const ranking::Ranking& ranking);
 
 // An offer before any search has costed it, with its sale, breaks and shipping rates.
 void write_listing(json::Writer& out, std::string_view retailer, const Offer& offer, const matching::Title& title,

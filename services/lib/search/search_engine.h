@@ -23,6 +23,7 @@ class SearchEngine final : public Lifecycle {
     if (caller == nullptr || caller->retailers.empty()) return all;
     return std::make_shared<const RetailerDirectory>(all->only(caller->retailers));
   }
+  RateSource& rates() { return rates_; }
   std::string next_search_id() { return brokers_.next_search_id(); }
 
   void write_metrics(MetricsPage& page) {

@@ -190,6 +190,18 @@ void SearchOptions::look_for(const Offer& offer) {
   if (offer.condition && offer.condition != Condition::kUnknown) default_condition_to(*offer.condition);
 }
 
+SearchOptions SearchOptions::asking_only(std::vector<std::string> retailers) const {
+  SearchOptions options = *this;
+  options.retailers_ = std::move(retailers);
+  return options;
+}
+
+SearchOptions SearchOptions::cutting_replies(CutReply cut) const {
+  SearchOptions options = *this;
+  options.cut_reply_ = std::move(cut);
+  return options;
+}
+
 void SearchOptions::default_condition_to(Condition condition) {
   if (!condition_given_) query_.condition = buyer_.condition = condition;
 }

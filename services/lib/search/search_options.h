@@ -1,11 +1,17 @@
 #pragma once
 
+#include <functional>
+
 #include "common/config/config.h"
 #include "common/domain/offer/query.h"
 #include "common/domain/ranking/buyer_options.h"
 #include "common/infra/base/result.h"
 #include "services/lib/search/parameters.h"
 #include "services/lib/search/retailer_directory.h"
+
+namespace pb::ranking {
+struct JudgedReply;
+}  // namespace pb::ranking
 
 namespace pb::search {
 
@@ -40,6 +46,13 @@ class SearchOptions {
   // The same search as background work, such as a list's line or a watch's check. It waits behind other searches at
   // the broker, so it may be given a longer deadline than `search.max_deadline_ms`.
   SearchOptions in_background(Millis deadline) const;
+  // The same search of just these of its retailers, which must be sorted.
+  SearchOptions asking_only(std::vector<std::string> retailers) const;
+  // The same search, with each reply passed to `cut` once it is judged. So many open searches need little memory.
+  using CutReply = std::function<void(ranking::JudgedReply&)>;
+  SearchOptions cutting_replies(CutReply cut) const;
+  // It may be empty.
+  const CutReply& cut_reply() const { return cut_reply_; }
   // Takes the condition that `q` names, as in "used kettle", unless the search states one.
   void default_condition_to(Condition condition);
   // Turns a search by `url` into one for the product that its page offers.
@@ -54,6 +67,7 @@ class SearchOptions {
   std::optional<std::size_t> link_reader_;
   Millis deadline_{0};
   std::optional<Seconds> max_age_;
+  CutReply cut_reply_;
   bool condition_given_ = false;
   bool is_background_ = false;
 };

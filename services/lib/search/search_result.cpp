@@ -8,13 +8,15 @@ bool SearchResult::complete() const {
          });
 }
 
-std::string SearchResult::detail() const {
-  if (ranking.unconverted.empty()) return {};
+std::string SearchResult::detail() const { return missing_rates(ranking.unconverted, ranking.currency); }
+
+std::string missing_rates(std::span<const Currency> unconverted, Currency currency) {
+  if (unconverted.empty()) return {};
   std::vector<std::string_view> codes;
-  codes.reserve(ranking.unconverted.size());
-  for (const Currency& currency : ranking.unconverted) codes.push_back(currency.code());
+  codes.reserve(unconverted.size());
+  for (const Currency& each : unconverted) codes.push_back(each.code());
   std::ranges::sort(codes);
-  return cat("Some offers in ", join(codes, " and "), " cannot be costed in ", ranking.currency.code(),
+  return cat("Some offers in ", join(codes, " and "), " cannot be costed in ", currency.code(),
              ", as an exchange rate is missing. The settings `search.rates` and `search.extra_rates` give rates.");
 }
 

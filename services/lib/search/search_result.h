@@ -40,4 +40,7 @@ struct SearchResult {
   std::string detail() const;
 };
 
+// The sentences of SearchResult::detail().
+std::string missing_rates(std::span<const Currency> unconverted, Currency currency);
+
 }  // namespace pb::search
