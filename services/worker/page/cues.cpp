@@ -15,10 +15,10 @@ std::span<const EmbeddedFile> page_word_files();
 namespace worker {
 namespace {
 
-constexpr auto kCueNames =
-    enum_names<Cue>("class price", "class current", "class former", "class other amount", "class aside", "class fringe",
-                    "former", "other amount", "without tax", "suggestions", "sold out", "buy", "in stock", "search",
-                    "challenge", "needs script", "period unit", "measure unit");
+constexpr auto kCueNames = enum_names<Cue>(
+    "class price", "class current", "class former", "class other amount", "class aside", "class fringe", "class filter",
+    "class title", "class not title", "former", "other amount", "without tax", "suggestions", "sold out", "buy",
+    "in stock", "search", "challenge", "needs script", "period unit", "measure unit");
 
 }  // namespace
 

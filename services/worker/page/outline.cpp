@@ -4,16 +4,20 @@
 
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
+#include "services/worker/page/style_sheet.h"
 
 namespace pb::worker {
 namespace {
 
 constexpr std::size_t kCaptionBytesMax = 80;
+// Styles also hide whole parts of a page, which its scripts then show.
+constexpr std::size_t kHiddenByStyleBytesMax = 300;
 
-bool is_hidden(xml::Node element) {
+bool is_hidden(xml::Node element, const StyleSheet& styles) {
   if (is_one_of(element.name(), {"script", "style", "template", "noscript", "svg", "select", "textarea", "title"}))
     return true;
   if (element.has_attribute("hidden")) return true;
+  if (styles.hides(element) && tidy(element.text()).size() <= kHiddenByStyleBytesMax) return true;
   return element.has_attribute("style") &&
          contains(replace_all(to_lower(element.attribute("style")), " ", ""), "display:none");
 }
@@ -23,15 +27,15 @@ bool is_caption(std::string_view tag) { return is_one_of(tag, {"h2", "h3", "h4",
 }  // namespace
 
 Outline::Outline(xml::Node root) {
-  visit(root, 0, true);
+  visit(root, 0, true, StyleSheet(root));
   find_heading();
   find_asides();
 }
 
-void Outline::visit(xml::Node element, std::size_t parent, bool shown) {
+void Outline::visit(xml::Node element, std::size_t parent, bool shown, const StyleSheet& styles) {
   note_head(element);
   // Some pages hide everything until their scripts have run.
-  shown = shown && (is_one_of(element.name(), {"html", "body"}) || boxes_.empty() || !is_hidden(element));
+  shown = shown && (is_one_of(element.name(), {"html", "body"}) || boxes_.empty() || !is_hidden(element, styles));
   const std::size_t number = boxes_.size();
   if (shown) {
     boxes_.push_back({.node = element, .parent = parent, .begin = runs_.size()});
@@ -39,7 +43,7 @@ void Outline::visit(xml::Node element, std::size_t parent, bool shown) {
   }
   for (xml::Node child = element.first_child(); child; child = child.next_sibling()) {
     if (child.is_element()) {
-      visit(child, number, shown);
+      visit(child, number, shown, styles);
     } else if (std::string text = shown ? tidy(child.own_text()) : ""; !text.empty()) {
       runs_.push_back({std::move(text), number});
     }

@@ -11,6 +11,8 @@
 
 namespace pb::worker {
 
+class StyleSheet;
+
 // A page as a reader meets it: runs of visible text in order, and the elements around them.
 // The document must outlive it.
 class Outline {
@@ -57,7 +59,7 @@ class Outline {
   std::string text_of(const Box& box) const;
 
  private:
-  void visit(xml::Node element, std::size_t parent, bool shown);
+  void visit(xml::Node element, std::size_t parent, bool shown, const StyleSheet& styles);
   void note_head(xml::Node element);
   void find_heading();
   void find_asides();

@@ -4,6 +4,7 @@
 
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
+#include "services/worker/page/cards.h"
 #include "services/worker/page/own_product.h"
 #include "services/worker/page/visible.h"
 #include "services/worker/reading/cell_values.h"
@@ -17,6 +18,7 @@ namespace {
 constexpr std::size_t kChallengeBytesMax = 1500;
 constexpr std::size_t kBareBytesMax = 150;
 constexpr std::size_t kLinksMax = 200;
+constexpr std::size_t kCardsBesideAProductMax = 8;
 
 std::string shown_text(const Outline& page) { return cat(page.title(), ' ', page.text_of(page.boxes().front())); }
 
@@ -46,6 +48,10 @@ class ShownItem final : public XmlItem {
       const auto& rule = retailer_.mapping.rules[field];
       return rule && has(rule->paths(), path);
     });
+    // A stock line often holds both badges, and hides one.
+    const auto& stock = retailer_.mapping.rules[Field::kAvailability];
+    const Outline::Box* box = node.is_element() && stock && has(stock->paths(), path) ? page_.box_of(node) : nullptr;
+    if (box != nullptr) return {page_.text_of(*box)};
     if (!is_price || !node.is_element()) return {tidy(text)};
     return {price_text_of(page_, node, {retailer_.terms.currency, retailer_.decimal_mark})};
   }
@@ -142,8 +148,17 @@ class PageReader {
     const auto own = find_own_products(page_, products);
     const bool is_sure =
         says_product || (!own.empty() && (!is_search || (own.size() == products.size() && own.size() <= 2)));
-    if (!is_sure && (is_search || visible_availability(page_) != Availability::kOutOfStock)) {
+    std::vector<Record> cards;
+    if (!request_.must_be_product && page_.meta("og:type") != "product" && retailer_.mapping.paths().empty())
+      cards = read_cards(page_, context_, request_.query);
+    // Some lists mark themselves up as one product.
+    const bool is_list = cards.size() > (is_sure ? kCardsBesideAProductMax : 0);
+    if (is_list || (!is_sure && (is_search || visible_availability(page_) != Availability::kOutOfStock))) {
       read_list(products);
+      // Markup says more than a card shows, but may cover only some of the results.
+      if (is_list && cards.size() > content_.records.size())
+        content_ = {.records = std::move(cards), .format = "the visible results"};
+      content_.has_more = !content_.records.empty() && has_next_page(page_);
       if (content_.records.empty() && content_.links.empty()) find_result_links();
       if (!content_.records.empty() || !content_.links.empty() || heading.show(Cue::kSearch)) return;
     }

@@ -18,6 +18,8 @@ struct PageContent {
   std::string format;
   // The page is about one product, yet gives no price for it.
   bool lacks_price = false;
+  // It is a list of results that goes on.
+  bool has_more = false;
 };
 
 struct PageRequest {

@@ -160,7 +160,7 @@ class Chooser {
   void choose_flags() {
     for (const NamedColumn* column : spare_.find([](const NamedColumn& each) { return holds_flags(each); })) {
       const std::string key = column->short_key.substr(column->short_key.starts_with("is") ? 2 : 0);
-      if (value_words(ValueWord::kSoldOut).hold(key) && !is_one_of(key, {"sold", "reserved", "notify"})) {
+      if (value_words(ValueWord::kSoldOut).hold(key) && !is_one_of(key, {"reserved", "notify"})) {
         read_flag(*column, Field::kAvailability, "out_of_stock");
       } else if (value_words(ValueWord::kPreorder).hold(key)) {
         read_flag(*column, Field::kAvailability, "preorder");

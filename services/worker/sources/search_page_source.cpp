@@ -73,6 +73,7 @@ class SearchPageSource final : public Source {
                        const SourceRequest& call) const {
     SourceReport reading{.truncated = list.links.size() > visits.size()};
     if (reading.truncated) reading.remark = cat(list.links.size() - visits.size(), " result links were not followed");
+    reading.truncated = reading.truncated || list.has_more;
     OfferReader offers(retailer_, url, call.sink);
     add_page(std::move(list), "the page", offers);
     const SourceError* first_error = nullptr;
