@@ -112,7 +112,7 @@ void read_text_settings(Section& section, Retailer& retailer) {
 }
 
 std::string read_proxy(const Setting& setting) {
-  const std::string url = setting.text().value_or("");
+  std::string url = setting.text().value_or("");
   if (url.empty()) return {};
   const std::size_t scheme_end = std::min(url.find("://"), url.size());
   if (!is_one_of(url.substr(0, scheme_end), {"http", "https", "socks5", "socks5h"}) ||
@@ -156,6 +156,11 @@ const RequestTemplate* Retailer::request() const {
 const LinkRules* Retailer::link_rules() const {
   const auto* html = std::get_if<HtmlSettings>(&source);
   return html == nullptr || !html->link_rules ? nullptr : &*html->link_rules;
+}
+
+bool Retailer::renders_pages() const {
+  const auto* html = std::get_if<HtmlSettings>(&source);
+  return html != nullptr && html->render;
 }
 
 bool Retailer::is_catalogue() const {

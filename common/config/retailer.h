@@ -132,6 +132,8 @@ struct HtmlSettings {
   std::string links;
   std::size_t max_links = 5;
   bool obey_robots = true;
+  // Its pages' scripts are run in Chromium.
+  bool render = false;
   std::optional<LinkRules> link_rules;
 };
 
@@ -175,6 +177,7 @@ struct Retailer {
   const RequestTemplate* request() const;
   // Null unless its kind is `links`.
   const LinkRules* link_rules() const;
+  bool renders_pages() const;
   // Its offers are held in memory and refreshed, so a search makes no call.
   bool is_catalogue() const;
 };

@@ -182,6 +182,7 @@ HtmlSettings read_html_settings(Section& section) {
   HtmlSettings html{.request = read_request(section), .links = section["links"].text().value_or("")};
   for (const Setting& page : section["pages"].items()) html.pages.push_back(read_page(page));
   html.max_links = section["max_links"].count(0, 50).value_or(html.max_links);
+  html.render = section["render"].flag().value_or(false);
   html.obey_robots = section["obey_robots"].flag().value_or(true);
   section.finish();
   if (section["url"].present() == !html.pages.empty()) section.table().fail("needs either `url` or `pages`");
@@ -202,7 +203,9 @@ HtmlSettings read_links_settings(Section& section) {
       hosts.fail(cat("cannot have ", quote(pattern), R"(; write "shop.example" or "*.shop.example", with no port)"));
     rules.hosts.push_back(to_lower(pattern));
   }
-  HtmlSettings html{.obey_robots = section["obey_robots"].flag().value_or(true), .link_rules = std::move(rules)};
+  HtmlSettings html{.obey_robots = section["obey_robots"].flag().value_or(true),
+                    .render = section["render"].flag().value_or(false),
+                    .link_rules = std::move(rules)};
   section.finish();
   return html;
 }

@@ -16,10 +16,15 @@ bool calls_for_each_job(const config::Retailer& retailer) {
 }  // namespace
 
 std::vector<std::vector<std::string>> assign_retailers(const config::Config& settings, std::size_t loops_max) {
-  std::vector<std::vector<std::string>> loops(loops_max);
+  std::vector<std::vector<std::string>> loops(loops_max + 1);
   std::size_t dealt = 0;
   for (const std::string& name : settings.running) {
-    loops[calls_for_each_job(settings.retailer(name)) ? dealt++ % loops_max : 0].push_back(name);
+    const config::Retailer& retailer = settings.retailer(name);
+    if (retailer.renders_pages()) {
+      loops.back().push_back(name);
+    } else {
+      loops[calls_for_each_job(retailer) ? dealt++ % loops_max : 0].push_back(name);
+    }
   }
   std::erase_if(loops, [](const auto& names) { return names.empty(); });
   return loops;

@@ -9,7 +9,8 @@
 namespace pb::worker {
 
 // The retailers of each loop. Live HTTP retailers are dealt out in turn, as their calls are what fills an event loop.
-// The others stay in the first loop, where they share its threads and database connections.
+// The others stay in the first loop, where they share its threads and database connections. Those that render
+// pages share one Chromium on a further loop, where its large messages delay no other retailer.
 std::vector<std::vector<std::string>> assign_retailers(const config::Config& settings, std::size_t loops_max);
 
 // Serves the retailers that this process runs, on a loop for each core. Stopping finishes the jobs under way,

@@ -9,7 +9,14 @@ import { defer, output, PRICEBUSTER, run, tempFolder, writeFiles } from "../supp
 import { times, until } from "../support/wait.js";
 
 const NOBODY = 65_534;
-const retailer = (statement, more) => ({ kind: "sql", datasource: "db", statement, currency: "EUR", cache_s: 0, ...more });
+const retailer = (statement, more) => ({
+  kind: "sql",
+  datasource: "db",
+  statement,
+  currency: "EUR",
+  cache_s: 0,
+  ...more,
+});
 
 test("SQLite in WAL mode, in a folder that cannot be written", async (t) => {
   const source = tempFolder(t);
@@ -18,7 +25,10 @@ test("SQLite in WAL mode, in a folder that cannot be written", async (t) => {
 
   async function checkCopyOf(...names) {
     const cwd = tempFolder(t);
-    const settings = { datasources: { db: { url: "sqlite:prices.db" } }, retailers: { a: retailer("select * from article") } };
+    const settings = {
+      datasources: { db: { url: "sqlite:prices.db" } },
+      retailers: { a: retailer("select * from article") },
+    };
     writeFiles(cwd, { "pricebuster.toml": toToml(settings) });
     for (const name of names) copyFileSync(`${source}/${name}`, `${cwd}/${name}`);
     // Root may write anywhere, and another user may not reach the build folder.

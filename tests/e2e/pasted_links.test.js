@@ -7,7 +7,10 @@ const BARCODE = "725272730706";
 const page = (product) =>
   `<h1>${product.name}</h1><script type="application/ld+json">${JSON.stringify({ "@type": "Product", ...product })}</script>`;
 const offer = (price, more) => ({ price, priceCurrency: "EUR", ...more });
-const variant = (size, price) => ({ name: `Fjell Storm Jacket ${size}`, offers: offer(price, { url: `/jacket?v=${size}` }) });
+const variant = (size, price) => ({
+  name: `Fjell Storm Jacket ${size}`,
+  offers: offer(price, { url: `/jacket?v=${size}` }),
+});
 const PAGES = {
   "/robots.txt": "User-agent: *\nDisallow: /private",
   "/headphones": page({ name: "Lark Q5 Wireless Headphones", gtin: BARCODE, offers: offer("99.00") }),
@@ -64,7 +67,10 @@ test("a link is read, and its product is sought everywhere", async (t) => {
       [`${throttling.url}/case`, "rate_limited", /this host/],
     ]) {
       const result = await system.search({ url: link });
-      assert.deepEqual([statuses(result), result.complete], [{ api: "unavailable", list: "unavailable", web: status }, false]);
+      assert.deepEqual(
+        [statuses(result), result.complete],
+        [{ api: "unavailable", list: "unavailable", web: status }, false],
+      );
       assert.match(result.retailers[2].detail, detail);
     }
     assert.equal(api.calls.length, before);
@@ -73,7 +79,11 @@ test("a link is read, and its product is sought everywhere", async (t) => {
 
   await t.test("a bad link is refused", async () => {
     const url = `${site.url}/case`;
-    for (const parameters of [{ url: "ftp://shop.example/" }, { url: url.replace("//", "//me:pw@") }, { url, gtin: BARCODE }])
+    for (const parameters of [
+      { url: "ftp://shop.example/" },
+      { url: url.replace("//", "//me:pw@") },
+      { url, gtin: BARCODE },
+    ])
       assert.equal((await system.get("/v1/search", parameters)).status, 400);
   });
 });
@@ -101,7 +111,8 @@ test("hosts hold for the link and for every redirect", async (t) => {
   const byName = `${site.url.replace("127.0.0.1", "localhost")}/case`;
   const retailer = links({ hosts: ["*.shop.example", "127.0.0.1"] });
   assert.equal(priced(await read(t, retailer, `${site.url}/go?to=/case`)).length, 1);
-  for (const link of [byName, `${site.url}/go?to=${byName}`]) assert.equal((await read(t, retailer, link)).status, "blocked");
+  for (const link of [byName, `${site.url}/go?to=${byName}`])
+    assert.equal((await read(t, retailer, link)).status, "blocked");
   assert.ok(site.calls.every(({ headers }) => headers.host.startsWith("127.0.0.1")));
 });
 
@@ -110,7 +121,11 @@ test("each host has a rate limit of its own", async (t) => {
   const system = await deploy(t, { retailers: { web: links({ rate_limit: ["1/h"] }) } });
   const statusOf = async (url) => statuses(await system.search({ url })).web;
   assert.deepEqual(
-    [await statusOf(`${one.url}/go?to=/case`), await statusOf(`${one.url}/jacket`), await statusOf(`${other.url}/case`)],
+    [
+      await statusOf(`${one.url}/go?to=/case`),
+      await statusOf(`${one.url}/jacket`),
+      await statusOf(`${other.url}/case`),
+    ],
     ["ok", "rate_limited", "ok"],
   );
 });

@@ -25,7 +25,8 @@ function answer(call, response) {
   if (call.path === "/fail") return withStatus(response, 500, { error: `cannot serve ${echoed}` });
   if (call.path === "/gone") return withStatus(response, 404);
   if (call.path === "/page") return productPage("Tin Mug");
-  if (call.path === "/list.csv") return `title,price\nTin Mug,4.00\nTin Cup,${"x".repeat(53)}${call.parameters.token}\n`;
+  if (call.path === "/list.csv")
+    return `title,price\nTin Mug,4.00\nTin Cup,${"x".repeat(53)}${call.parameters.token}\n`;
   return {
     items: [
       { title: "Tin Mug", price: "4.00", url: "p/1", image: "mug.jpg" },

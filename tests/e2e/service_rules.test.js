@@ -77,7 +77,9 @@ test("eBay is told the condition and country, and other shops keep one reply for
       const conditions = filter?.match(/conditionIds:\{(.*?)\}/)?.[1].split("|");
       const country = filter?.match(/deliveryCountry:(\w+)/)?.[1];
       const itemSummaries = listings
-        .filter(({ conditionId, to }) => (conditions?.includes(conditionId) ?? true) && (!country || to.includes(country)))
+        .filter(
+          ({ conditionId, to }) => (conditions?.includes(conditionId) ?? true) && (!country || to.includes(country)),
+        )
         .map(({ value, ...item }) => ({ ...item, title: "Lark Q5 Headphones", price: { value, currency: "EUR" } }));
       return { total: itemSummaries.length, itemSummaries };
     }),
@@ -140,7 +142,10 @@ test("Best Buy", async (t) => {
     assert.equal(winner(await system.search({ gtin: "0725272730706", quantity: 4 })), "none");
   });
   await t.test("answers 403 both to a spent quota and to a bad key", async (t) => {
-    const statusAfter = async (message) => ((refusal = message), (await check(t, retailer, { flags: ["--query", "q5"] })).status);
+    const statusAfter = async (message) => (
+      (refusal = message),
+      (await check(t, retailer, { flags: ["--query", "q5"] })).status
+    );
     assert.equal(await statusAfter("The key is over its daily allowance."), "rate_limited");
     assert.equal(await statusAfter("We were unable to locate your API Key."), "error");
   });
@@ -169,7 +174,12 @@ test("DigiKey sells whole boxes, and its marketplace ships on other terms", asyn
       Products: [{ ManufacturerProductNumber: "RX10", ProductVariations }],
     })),
   );
-  const retailer = preset("digikey", shop, { ...credentials, currency: "EUR", shipping: "18", free_shipping_from: "50" });
+  const retailer = preset("digikey", shop, {
+    ...credentials,
+    currency: "EUR",
+    shipping: "18",
+    free_shipping_from: "50",
+  });
   assert.equal(priced(await check(t, retailer, { flags: ["--query", "RX10"] })).length, 4);
   const system = await deploy(t, { retailers: { a: retailer } });
   const { offers } = await system.search({ mpn: "RX10", quantity: 4500 });
@@ -190,7 +200,8 @@ test("a page that does not ship to one country still ships to the others", async
   };
   const shop = await startShop(
     t,
-    () => `<h1>Kettle</h1><script type="application/ld+json">${JSON.stringify({ "@type": "Product", name: "Kettle", offers })}</script>`,
+    () =>
+      `<h1>Kettle</h1><script type="application/ld+json">${JSON.stringify({ "@type": "Product", name: "Kettle", offers })}</script>`,
   );
   const system = await deploy(t, { retailers: { a: { kind: "html", pages: [shop.url], obey_robots: false } } });
   assert.equal((await system.search({ q: "kettle", country: "CH" })).others[0].reason, "not_delivered");

@@ -16,7 +16,12 @@ test("a file past its stale_after_s loses to a current one, and its offer is as 
     withStatus(response, 200, list("11.00"), { "Last-Modified": daysAgo(500).toUTCString() }),
   );
   const system = await configure(t, {
-    files: { "old.csv": list("10.00"), "strict.csv": list("12.00"), "kept.csv": list("13.00"), "new.csv": list("14.00") },
+    files: {
+      "old.csv": list("10.00"),
+      "strict.csv": list("12.00"),
+      "kept.csv": list("13.00"),
+      "new.csv": list("14.00"),
+    },
     retailers: {
       old: feed("old.csv"),
       download: feed(shop.url),
@@ -56,7 +61,9 @@ test("a source that has only just begun to fail still wins, however old its last
 
 test("a failed second page makes the result incomplete, and a limit on pages does not", async (t) => {
   const shop = await startShop(t, ({ path, parameters: { page } }, response) =>
-    path === "/broken" && page === "2" ? withStatus(response, 500) : { items: [{ title: "Kettle", id: page, price: 9 }] },
+    path === "/broken" && page === "2"
+      ? withStatus(response, 500)
+      : { items: [{ title: "Kettle", id: page, price: 9 }] },
   );
   const paged = (path) =>
     shop.retailer({ url: `${shop.url}${path}?q={query}&page={page}`, paging: { page_size: 1, max_pages: 2 } });
@@ -104,7 +111,11 @@ test("results without a usable price do not pause a shop", async (t) => {
 
 test("the cheapest offer of a long reply survives, on whichever page it stands", async (t) => {
   const shop = await startShop(t, ({ parameters: { page } }) => ({
-    items: times(3000, (i) => ({ id: `${page}-${i}`, title: "Kettle", price: page === "1" && i === 1700 ? 19 : 20 + (i % 9) })),
+    items: times(3000, (i) => ({
+      id: `${page}-${i}`,
+      title: "Kettle",
+      price: page === "1" && i === 1700 ? 19 : 20 + (i % 9),
+    })),
   }));
   const paging = { page_size: 3000, max_pages: 3 };
   const system = await deploy(t, { retailers: { a: shop.retailer({ url: `${shop.url}/?page={page}`, paging }) } });

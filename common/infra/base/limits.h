@@ -38,6 +38,9 @@ inline constexpr std::size_t kReplyBytesMax = 16 * kMiB;
 // Of one retailer's large replies together, in one worker.
 inline constexpr std::size_t kReplyBytesInFlightMax = 128 * kMiB;
 inline constexpr std::size_t kTagAttributesMax = 256;
+// Chromium's tabs in one worker, and the requests of one page in it.
+inline constexpr std::size_t kTabsMax = 4;
+inline constexpr std::size_t kPageCallsMax = 200;
 inline constexpr std::size_t kFeedBytesMax = 2048 * kMiB;
 inline constexpr std::size_t kUnpackedBytesMax = 4000 * kMiB;
 inline constexpr std::size_t kPackingRatioMax = 500;

@@ -135,11 +135,12 @@ Fetched Transfer::finish(int code) {
     fetched_.error.clear();
   } else if (code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_OUT_OF_MEMORY) {
     // A name lookup needs descriptors too, and libcurl does not say that it lacked them.
-    const int probe = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    const int second = dup(probe);
-    if (second < 0) lack_descriptors();
-    close(second);
-    close(probe);
+    std::array<int, 2> probe{};
+    if (socketpair(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0, probe.data()) != 0) {
+      lack_descriptors();
+    } else {
+      for (const int end : probe) close(end);
+    }
   } else if (code == CURLE_OPERATION_TIMEDOUT) {
     fetched_.outcome = Fetched::Outcome::kTimedOut;
   } else if (code == CURLE_FILESIZE_EXCEEDED) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/infra/base/text.h"
+#include "common/infra/crypto/crypto.h"
 #include "common/infra/http/url.h"
 
 namespace pb::worker {
@@ -14,20 +15,6 @@ constexpr std::size_t kShortestHidden = 4;
 // So many bytes are unlikely to stand in a title or link by chance.
 constexpr std::size_t kUnmistakable = 8;
 
-// Without padding, which an echo may lack.
-std::string to_base64(std::string_view bytes) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  unsigned pending = 0;
-  unsigned bits = 0;
-  for (const char byte : bytes) {
-    pending = (pending << 8U) | static_cast<unsigned char>(byte);
-    for (bits += 8; bits >= 6; bits -= 6) text += kDigits[(pending >> (bits - 6)) & 0x3FU];
-  }
-  if (bits > 0) text += kDigits[(pending << (6 - bits)) & 0x3FU];
-  return text;
-}
-
 std::string with_small_hex_digits(std::string encoded) {
   for (std::size_t at = encoded.find('%'); at != std::string::npos; at = encoded.find('%', at + 1))
     encoded.replace(at, 3, to_lower(encoded.substr(at, 3)));
@@ -36,8 +23,10 @@ std::string with_small_hex_digits(std::string encoded) {
 
 void add_forms(const std::string& secret, std::vector<std::string>& forms) {
   const std::string encoded = http::percent_encode(secret);
+  // An echo may lack the padding.
+  const std::string base64 = replace_all(crypto::to_base64(secret), "=", "");
   for (std::string form : {secret, tidy(secret), encoded, with_small_hex_digits(encoded),
-                           replace_all(encoded, "%20", "+"), replace_all(secret, "/", "\\/"), to_base64(secret)}) {
+                           replace_all(encoded, "%20", "+"), replace_all(secret, "/", "\\/"), base64}) {
     if (!form.empty() && !has(forms, form)) forms.push_back(std::move(form));
   }
 }

@@ -97,9 +97,10 @@ Task<bool> ShopClient::limit_reach(const ShopRequest& request, http::Fetch& fetc
       trust.may_be_private = std::ranges::all_of(home, http::is_private_address);
     }
   }
-  if (!trust.gets_credentials && !fetch.body.empty())
-    throw SourceError("a redirect would send the request's body to another site");
-  if (!trust.gets_credentials) fetch.headers.clear();
+  if (!trust.gets_credentials && !request.is_from_script) {
+    if (!fetch.body.empty()) throw SourceError("a redirect would send the request's body to another site");
+    fetch.headers.clear();
+  }
   fetch.reach.public_only = !trust.may_be_private;
   co_return true;
 }

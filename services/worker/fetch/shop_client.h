@@ -20,6 +20,8 @@ struct ShopRequest {
   // The job can do without it, so it waits only briefly for a permit.
   bool is_optional = false;
   int redirects = 0;
+  // A page's script made it. Its headers and body hold none of the retailer's settings unless it goes to the shop.
+  bool is_from_script = false;
 };
 
 // What a request may do, given where it goes and which configured URL led there.

@@ -220,8 +220,9 @@ PageContent read_page(std::string_view html, const PageRequest& request) {
   const bool is_bare = page.text_of(page.boxes().front()).size() <=
                        (Words(page.root().text()).show(Cue::kNeedsScript) ? kBareBytesMax / 2 : 0);
   if (content.links.empty() && is_bare && !page.scripts().empty()) {
-    throw SourceError(
-        "the page shows nothing without JavaScript, which is not run; write a worker of your own for this shop");
+    throw SourceError(request.retailer.renders_pages()
+                          ? "the page shows nothing, even after its scripts have run"
+                          : "the page shows nothing without JavaScript; set `render = true`");
   }
   return content;
 }

@@ -1,1 +1,1 @@
-pb_library(pb_sources USES pb_fetch pb_feed pb_page pb_sql)
+pb_library(pb_sources USES pb_fetch pb_feed pb_page pb_render pb_sql)

@@ -4,6 +4,7 @@
 #include "common/infra/base/text.h"
 #include "common/infra/http/url.h"
 #include "services/worker/page/page_text.h"
+#include "services/worker/sources/page_renderer.h"
 
 namespace pb::worker {
 namespace {
@@ -23,9 +24,12 @@ void throw_unless_success(const http::Fetched& reply, std::string_view html) {
 PageFetcher::PageFetcher(const config::Retailer& retailer, SourceRuntime& runtime, AwaitTurn await_turn)
     : retailer_(retailer),
       settings_(std::get<config::HtmlSettings>(retailer.source)),
+      runtime_(runtime),
       parsing_(runtime),
       shop_(runtime.client(), retailer),
-      await_turn_(std::move(await_turn)) {}
+      await_turn_(std::move(await_turn)) {
+  if (settings_.render) runtime_.browser().warm_up();
+}
 
 Task<PageContent> PageFetcher::read(ShopRequest& request, SourceRequest& call, bool must_be_product) {
   http::Fetched reply;
@@ -34,19 +38,72 @@ Task<PageContent> PageFetcher::read(ShopRequest& request, SourceRequest& call, b
   } else {
     reply = sample_reply(call);
   }
+  const PageRequest page{retailer_, request.fetch.url, must_be_product ? "" : call.query.text(), must_be_product};
+  const bool renders = settings_.render && call.sample_path.empty();
   PageContent content;
   const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
-    const std::string html = decode_page(reply.body, reply.header("Content-Type"), retailer_.encoding);
-    throw_unless_success(reply, html);
-    content =
-        read_page(html, {retailer_, request.fetch.url, must_be_product ? "" : call.query.text(), must_be_product});
+    reply.body = decode_page(reply.body, reply.header("Content-Type"), retailer_.encoding);
+    throw_unless_success(reply, reply.body);
+    if (!renders) content = read_page(reply.body, page);
+    // Its script would try to pass the test, and none is solved here.
+    if (renders && is_challenge(reply.body))
+      throw SourceError("the shop answered with a challenge page", Status::kBlocked);
   };
   co_await parsing_.run(reply.body.size(), call.budget, work);
+  if (renders) {
+    Task<PageContent> rendering = render(request, std::move(reply), page, call.budget);
+    content = co_await rendering;
+  }
   co_return content;
 }
 
-Task<http::Fetched> PageFetcher::fetch(ShopRequest& request, CallBudget& budget) {
+Task<PageContent> PageFetcher::render(const ShopRequest& request, http::Fetched document, const PageRequest& page,
+                                      CallBudget budget) {
+  if (!budget.deadline) budget.deadline = Clock::now() + retailer_.policy.timeout;
+  std::erase_if(document.headers, [](const auto& header) { return to_lower(header.first) == "content-type"; });
+  document.headers.emplace_back("Content-Type", "text/html; charset=utf-8");
+  const RenderSteps steps{
+      .fetch = [this](ShopRequest& wanted, CallBudget& allowed) { return fetch_for_script(wanted, allowed); },
+      .read = [&](const Tab::Snapshot& snapshot) { return read_snapshot(snapshot, page, budget); }};
+  Task<PageContent> rendering = render_page(request, std::move(document), budget, steps, runtime_);
+  PageContent content = co_await rendering;
+  co_return content;
+}
+
+Task<PageContent> PageFetcher::read_snapshot(const Tab::Snapshot& snapshot, PageRequest page,
+                                             const CallBudget& budget) {
+  // The fetched URL may have a password, which the pages that it links to need too.
+  const bool has_moved = http::origin_of(snapshot.url) != http::origin_of(page.url) ||
+                         http::path_and_query_of(snapshot.url) != http::path_and_query_of(page.url);
+  if (has_moved && http::is_web_url(snapshot.url)) page.url = snapshot.url;
+  PageContent content;
+  const SourceRuntime::Work work = [&](const SourceRuntime::Cancelled& /*cancelled*/) {
+    content = read_page(snapshot.html, page);
+  };
+  co_await parsing_.run(snapshot.html.size(), budget, work);
+  co_return content;
+}
+
+// Chromium follows redirects itself, so each step comes through here.
+Task<http::Fetched> PageFetcher::fetch_for_script(ShopRequest& request, CallBudget& budget) {
+  // Rules are known for the origins whose pages were fetched. Other sites only host the page's parts.
+  if (robots_.contains(http::origin_of(request.fetch.url))) co_await check_robots(request, budget);
+  http::Fetched reply = co_await shop_.fetch_once(request, budget);
+  co_return reply;
+}
+
+Task<bool> PageFetcher::check_robots(const ShopRequest& request, CallBudget& budget) {
   const Rules::Fetcher fetcher = [&] { return fetch_robots(request, budget); };
+  if (robots_.size() >= kOriginsKeptMax) robots_.clear();
+  const std::shared_ptr<Rules> rules =
+      robots_.try_emplace(http::origin_of(request.fetch.url), std::make_shared<Rules>()).first->second;
+  const std::shared_ptr<const Robots> robots = co_await rules->get(fetcher);
+  if (!robots->allows(http::path_and_query_of(request.fetch.url)))
+    throw SourceError("its robots.txt forbids this page", Status::kBlocked);
+  co_return true;
+}
+
+Task<http::Fetched> PageFetcher::fetch(ShopRequest& request, CallBudget& budget) {
   std::string last_host;
   while (true) {
     shop_.check_host(request.fetch.url);
@@ -54,14 +111,7 @@ Task<http::Fetched> PageFetcher::fetch(ShopRequest& request, CallBudget& budget)
       last_host = http::authority_of(request.fetch.url);
       co_await await_turn_(request.fetch.url, budget);
     }
-    if (settings_.obey_robots) {
-      if (robots_.size() >= kOriginsKeptMax) robots_.clear();
-      const std::shared_ptr<Rules> rules =
-          robots_.try_emplace(http::origin_of(request.fetch.url), std::make_shared<Rules>()).first->second;
-      const std::shared_ptr<const Robots> robots = co_await rules->get(fetcher);
-      if (!robots->allows(http::path_and_query_of(request.fetch.url)))
-        throw SourceError("its robots.txt forbids this page", Status::kBlocked);
-    }
+    if (settings_.obey_robots) co_await check_robots(request, budget);
     http::Fetched reply = co_await shop_.fetch_once(request, budget);
     if (!follow_redirect(request, reply)) co_return reply;
   }

@@ -34,10 +34,16 @@ class PageFetcher {
   using Rules = SharedFetch<std::shared_ptr<const Robots>>;
 
   Task<http::Fetched> fetch(ShopRequest& request, CallBudget& budget);
+  Task<http::Fetched> fetch_for_script(ShopRequest& request, CallBudget& budget);
+  Task<bool> check_robots(const ShopRequest& request, CallBudget& budget);
+  Task<PageContent> render(const ShopRequest& request, http::Fetched document, const PageRequest& page,
+                           CallBudget budget);
+  Task<PageContent> read_snapshot(const Tab::Snapshot& snapshot, PageRequest page, const CallBudget& budget);
   Task<Rules::Fresh> fetch_robots(const ShopRequest& page, CallBudget& budget);
 
   const config::Retailer& retailer_;
   const config::HtmlSettings& settings_;
+  SourceRuntime& runtime_;
   ParseQueue parsing_;
   ShopClient shop_;
   const AwaitTurn await_turn_;

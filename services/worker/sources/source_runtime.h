@@ -11,6 +11,7 @@
 #include "common/infra/runtime/task.h"
 #include "common/infra/runtime/thread_pool.h"
 #include "common/infra/sql/pool.h"
+#include "services/worker/render/browser.h"
 
 namespace pb::worker {
 
@@ -25,6 +26,7 @@ class SourceRuntime final : public Lifecycle {
 
   EventLoop& loop() { return loop_; }
   http::Client& client() { return client_; }
+  Browser& browser() { return browser_; }
   sql::Pool& database(const std::string& datasource) { return databases_.at(datasource); }
   const std::string& state_dir() const { return state_dir_; }
   ThreadPool::Stats pool_stats() const { return pool_.stats(); }
@@ -41,6 +43,7 @@ class SourceRuntime final : public Lifecycle {
 
   const std::string state_dir_;
   EventLoop loop_;
+  Browser browser_{loop_};
   http::Client client_{loop_};
   std::map<std::string, sql::Pool> databases_;
   std::list<std::shared_ptr<Cancelled>> at_work_;
