@@ -105,6 +105,26 @@ Permit read_permit(Value header) {
   return permit;
 }
 
+std::optional<Millis> read_age(Value object, std::string_view key) {
+  constexpr std::int64_t kCenturyMs = 3'155'760'000'000;
+  return object[key].present() ? std::optional(Millis(read_integer(object[key], 0, kCenturyMs))) : std::nullopt;
+}
+
+FeedReport read_feed_report(Value source) {
+  FeedReport feed{.offers = read_number(source, "offers"),
+                  .rejected = read_number(source, "rejected"),
+                  .loaded_age = read_age(source, "loaded_age_ms"),
+                  .failure_age = read_age(source, "failure_age_ms"),
+                  .retry_in = read_age(source, "retry_in_ms")};
+  for (const Value group : read_list(source["rejections"], kRejectionReasonsSentMax)) {
+    FeedReport::Rejections& rejections = feed.rejections.emplace_back();
+    rejections.reason = read_detail(group["reason"]);
+    rejections.count = read_number(group, "count");
+    rejections.example = read_detail(group["example"]);
+  }
+  return feed;
+}
+
 Hello read_hello(Value header) {
   Hello hello{.uptime = if_present(header["uptime_ms"], read_long_millis).value_or(0ms)};
   for (const Value source : read_list(required(header, "retailers"), kRetailersMax)) {
@@ -118,6 +138,7 @@ Hello read_hello(Value header) {
                                .currency = if_present(source["currency"], read_currency)});
     Announcement& retailer = hello.retailers.back();
     retailer.kind = read_text(source["kind"], kNameBytesMax);
+    retailer.feed = if_present(source["feed"], read_feed_report);
     retailer.standby = read_flag(source["standby"]);
     if (source["home"].present()) retailer.home = read_choice(source["home"], kQuotaHomeNames);
     retailer.usage = read_usage(source["usage"]);
@@ -135,7 +156,13 @@ Directory read_directory(Value header) {
                                    .state = read_choice(required(source, "state"), kRetailerStateNames),
                                    .last_error = read_detail(source["last_error"]),
                                    .currency = if_present(source["currency"], read_currency)});
-    directory.retailers.back().kind = read_text(source["kind"], kNameBytesMax);
+    DirectoryEntry& entry = directory.retailers.back();
+    entry.kind = read_text(source["kind"], kNameBytesMax);
+    entry.failing = read_flag(source["failing"]);
+    entry.last_ok_age = read_age(source, "last_ok_age_ms");
+    entry.last_error_age = read_age(source, "last_error_age_ms");
+    entry.retry_in = read_age(source, "retry_in_ms");
+    entry.feed = if_present(source["feed"], read_feed_report);
   }
   return directory;
 }

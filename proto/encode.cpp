@@ -71,6 +71,25 @@ class Encoder {
     write(permit.usage);
   }
 
+  void write_millis(std::string_view key, std::optional<Millis> time) {
+    if (time) out_.key(key).number(std::max(*time, 0ms).count());
+  }
+
+  void write(const FeedReport& feed) {
+    out_.key("feed").begin_object().key("offers").number(feed.offers).key("rejected").number(feed.rejected);
+    write_millis("loaded_age_ms", feed.loaded_age);
+    write_millis("failure_age_ms", feed.failure_age);
+    write_millis("retry_in_ms", feed.retry_in);
+    out_.key("rejections").begin_array();
+    for (const FeedReport::Rejections& group : feed.rejections) {
+      // A heartbeat must fit into a frame, however many feeds reject rows.
+      if (out_.size() > kFrameBytesMax / 4) break;
+      out_.begin_object().key("reason").text(clip(group.reason, kDetailBytesMax)).key("count").number(group.count);
+      out_.key("example").text(clip(group.example, kDetailBytesMax)).end_object();
+    }
+    out_.end_array().end_object();
+  }
+
   void write(const Directory& directory) {
     out_.text("directory").key("instance").text(directory.instance).text_if_any("broker", directory.broker);
     out_.key("retailers").begin_array();
@@ -79,6 +98,11 @@ class Encoder {
       out_.key("queued").number(entry.queued).key("state").text(kRetailerStateNames[entry.state]);
       out_.text_if_any("last_error", clip(entry.last_error, kDetailBytesMax));
       out_.text_if_any("kind", entry.kind);
+      out_.flag_if_set("failing", entry.failing);
+      write_millis("last_ok_age_ms", entry.last_ok_age);
+      write_millis("last_error_age_ms", entry.last_error_age);
+      write_millis("retry_in_ms", entry.retry_in);
+      if (entry.feed) write(*entry.feed);
       if (entry.currency) out_.key("currency").text(entry.currency->code());
       out_.end_object();
     }
@@ -95,6 +119,7 @@ class Encoder {
       if (retailer.currency) out_.key("currency").text(retailer.currency->code());
       out_.flag_if_set("standby", retailer.standby);
       if (retailer.home != QuotaHome::kHere) out_.key("home").text(kQuotaHomeNames[retailer.home]);
+      if (retailer.feed) write(*retailer.feed);
       write(retailer.policy);
       write(retailer.usage);
       out_.end_object();

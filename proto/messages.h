@@ -100,6 +100,27 @@ inline constexpr auto kRetailerStateNames = enum_names<RetailerState>("ready", "
 // The kind of a retailer that reads the page in a query's `url`, and is asked nothing else.
 inline constexpr std::string_view kLinksKind = "links";
 
+// What a worker says of the copy of a feed that it last read.
+struct FeedReport {
+  // The rows that were rejected for one reason, and the first of them.
+  struct Rejections {
+    std::string reason;
+    std::int64_t count = 0;
+    std::string example;
+  };
+
+  std::int64_t offers = 0;
+  std::int64_t rejected = 0;
+  // The commonest reasons, at most kRejectionReasonsSentMax.
+  std::vector<Rejections> rejections;
+  // Since the copy in use was loaded, and since the last attempt, if that failed.
+  std::optional<Millis> loaded_age;
+  std::optional<Millis> failure_age;
+  // Until the next attempt, if the last one failed.
+  std::optional<Millis> retry_in;
+};
+inline constexpr std::size_t kRejectionReasonsSentMax = 5;
+
 struct DirectoryEntry {
   std::string name;
   std::int64_t workers = 0;
@@ -111,6 +132,14 @@ struct DirectoryEntry {
   std::string kind;
   // The `hosts` of a `links` retailer. They come from the front end's own settings, and are never sent.
   std::vector<std::string> link_hosts;
+  // Likewise from the front end's own settings.
+  std::string label;
+  // Its last call failed, or its feed has nothing to search.
+  bool failing = false;
+  std::optional<Millis> last_ok_age;
+  std::optional<Millis> last_error_age;
+  std::optional<Millis> retry_in;
+  std::optional<FeedReport> feed;
 };
 
 // Broker to front end, as its heartbeat and on every change of workers.
@@ -145,6 +174,7 @@ struct Announcement {
   Usage usage;
   // kLinksKind, or empty.
   std::string kind;
+  std::optional<FeedReport> feed;
 };
 
 // Worker to broker: its registration, repeated as its heartbeat.

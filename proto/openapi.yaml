@@ -219,6 +219,7 @@ paths:
                 type: object
                 required: [retailers]
                 properties:
+                  brokers_up: { type: integer, description: "While it is 0, no retailer's state is known." }
                   retailers: { type: array, items: { $ref: "#/components/schemas/Retailer" } }
         "401": { $ref: "#/components/responses/NoKey" }
   /v1/watches:
@@ -885,8 +886,27 @@ components:
         kind: { const: links, description: "It reads the page of a `url`, and is asked nothing else." }
         workers: { type: integer }
         queued: { type: integer }
-        state: { enum: [ready, no_worker, paused, stale] }
-        last_error: { type: string }
+        label: { type: string, description: What to show in place of the name. }
+        state:
+          enum: [ready, no_worker, paused, stale, failing]
+          description: "`failing` says that its last call failed, or that its feed has no offers."
+        last_error: { type: string, description: It stays after the retailer has recovered. }
+        last_ok_at: { type: string, format: date-time }
+        last_error_at: { type: string, format: date-time }
+        retry_at: { type: string, format: date-time, description: "When a pause ends, or a feed is tried again." }
+        offers: { type: integer, description: "Of a feed, the offers that are searched." }
+        loaded_at: { type: string, format: date-time }
+        rejected: { type: integer, description: The rejected rows of the copy that was last read. }
+        rejections:
+          type: array
+          description: Their five commonest reasons.
+          items:
+            type: object
+            required: [reason, count, example]
+            properties:
+              reason: { type: string }
+              count: { type: integer }
+              example: { type: string }
         currency: { $ref: "#/components/schemas/Currency" }
     WatchedOffer:
       description: A buyable offer. One that the watch accepts, or that is out of date, keeps the `reason` that a search gives it.

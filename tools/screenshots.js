@@ -11,6 +11,8 @@ const STATES = [
   ["streaming", "?q=lumel+bulb&deadline_ms=3000", ".total", DESKTOP],
   ["search", "?q=quillon+s700+2TB&quantity=2&max_age_s=0", "#status.warn", DESKTOP],
   ["dark", "?q=coffee+beans+1kg&quantity=12&max_age_s=0", "#status.warn", { ...DESKTOP, colorScheme: "dark" }],
+  ["products", "?q=coffee+beans&sort=measure_price&max_age_s=0", "#status.warn", DESKTOP],
+  ["api", "#api", "#api-view pre", PHONE],
   ["phone", "?q=orbit+x2&max_age_s=0", "#status.warn", PHONE],
   ["nothing", "?q=teapot&retailers=alder", "#status.good", PHONE],
   ["error", "?q=mug&currency=ZZZ", "#status.bad", PHONE],

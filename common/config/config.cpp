@@ -144,11 +144,11 @@ Search read_search(Section section, Section for_matching) {
   return search;
 }
 
-log::Options read_log(Section section) {
-  const log::Options options{.level = section["level"].choice(log::kLevelNames).value_or(log::Level::kInfo),
-                             .format = section["format"].choice(log::kFormatNames).value_or(log::Format::kText)};
+void read_log(Section section, Config& config) {
+  config.log = {.level = section["level"].choice(log::kLevelNames).value_or(log::Level::kInfo),
+                .format = section["format"].choice(log::kFormatNames).value_or(log::Format::kText)};
+  config.log_searches = section["searches"].flag().value_or(false);
   section.finish();
-  return options;
 }
 
 std::string read_state_dir(const Setting& setting, const std::filesystem::path& folder) {
@@ -205,7 +205,7 @@ void read_sources(Section& file, const Parts& parts, const std::string& folder, 
   for (const Setting& table : retailers) {
     const bool runs = parts.workers && (parts.retailers.empty() || has(parts.retailers, table.key()));
     const Retailer& retailer = config.retailers.emplace_back(read_retailer(table.node(), scope(runs), presets));
-    if (runs) config.running.push_back(retailer.name);
+    if (runs && !retailer.is_external) config.running.push_back(retailer.name);
     const auto* sql = std::get_if<SqlSettings>(&retailer.source);
     if (sql == nullptr || (!runs && sql->datasource.empty())) continue;
     if (!has(keys_of(datasources), sql->datasource)) {
@@ -253,8 +253,8 @@ Config load(const std::string& path, const Parts& parts, std::span<const Embedde
 
   Config config{.frontend = read_frontend(section("frontend", frontend)),
                 .broker = read_broker(section("broker", broker), path),
-                .search = read_search(section("search", frontend), section("search", matching)),
-                .log = read_log(section("log", always))};
+                .search = read_search(section("search", frontend), section("search", matching))};
+  read_log(section("log", always), config);
   config.state_dir = read_state_dir(file["state_dir"], folder);
   config.watches = read_watches(section("store", frontend), section("watches", frontend), section("channels", frontend),
                                 config.state_dir);

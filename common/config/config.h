@@ -85,6 +85,8 @@ struct Config {
   Broker broker;
   Search search;
   log::Options log;
+  // Each answered search leaves a line at the level info.
+  bool log_searches = false;
   std::vector<Retailer> retailers;
   std::vector<Datasource> datasources;
   // The retailers that this process runs. Only their settings are complete.

@@ -11,8 +11,8 @@
 namespace pb::config {
 namespace {
 
-enum class Kind : std::uint8_t { kFeed, kJson, kHtml, kSql, kLinks };
-constexpr auto kKindNames = enum_names<Kind>("feed", "json", "html", "sql", "links");
+enum class Kind : std::uint8_t { kFeed, kJson, kHtml, kSql, kLinks, kExternal };
+constexpr auto kKindNames = enum_names<Kind>("feed", "json", "html", "sql", "links", "external");
 
 Node with_preset(const Setting& table, std::span<const EmbeddedFile> presets) {
   std::vector<std::string_view> names;
@@ -191,13 +191,18 @@ std::vector<RateLimit> read_rate_limits(const Setting& setting) {
 
 Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedFile> presets) {
   const Setting own(&table, "retailers." + table.key, scope);
-  if (!is_plain_name(table.key)) own.fail("must have a name of at most 64 letters, digits, '-', '_' and '.'");
+  if (!is_plain_name(table.key))
+    own.fail("must have a name of at most 64 letters, digits, '-', '_' and '.'; `label` may hold any name");
   const Node merged = with_preset(own, presets);
   Section section({&merged, "retailers." + table.key, scope});
   section["preset"];
   const Kind kind = read_kind(section);
 
-  Retailer retailer{.name = table.key, .terms = read_terms(section)};
+  const std::string label = tidy(section["label"].text().value_or(""));
+  if (label.size() > kNameBytesMax) section["label"].fail(cat("is longer than ", kNameBytesMax, " bytes"));
+  if (kind == Kind::kExternal) return {.name = table.key, .label = label, .is_external = true};
+
+  Retailer retailer{.name = table.key, .label = label, .terms = read_terms(section)};
   read_text_settings(section, retailer);
   read_link_settings(section, retailer);
   const PathSyntax syntax = kind == Kind::kJson ? PathSyntax::kJsonPointer : PathSyntax::kAny;
@@ -237,6 +242,12 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
     case Kind::kSql:
       retailer.source = read_sql_settings(section);
       break;
+    case Kind::kExternal:
+      break;
+  }
+  if (retailer.is_catalogue()) {
+    retailer.keep_at_least_percent =
+        section["keep_at_least_percent"].count(0, 100).value_or(retailer.keep_at_least_percent);
   }
   policy.cache = cache.value_or(retailer.is_catalogue() ? 0s : 60s);
   if (const RequestTemplate* request = retailer.request(); request != nullptr && !retailer.is_catalogue()) {

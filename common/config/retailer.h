@@ -144,6 +144,10 @@ struct SqlSettings {
 
 struct Retailer {
   std::string name;
+  // Shown in place of the name; may be empty.
+  std::string label;
+  // A worker of one's own serves it, so it has no settings but its label.
+  bool is_external = false;
   std::variant<FeedSettings, JsonSettings, HtmlSettings, SqlSettings> source;
 
   // From `locale`; 0 if unset.
@@ -155,6 +159,8 @@ struct Retailer {
   // The path of a table that corrects single offers; empty for none.
   std::string overrides;
   Seconds refresh = 1h;
+  // A catalogue's new copy with a smaller share of the offers is held back for a while.
+  std::size_t keep_at_least_percent = 50;
 
   // Added to every offer's link, which is then put into `link_template` at "{url}".
   http::Pairs link_parameters;

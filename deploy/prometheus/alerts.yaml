@@ -1,6 +1,11 @@
 groups:
   - name: pricebuster
     rules:
+      - alert: ServiceDown
+        expr: absent(pricebuster_searches_total)
+        for: 1m
+        labels: { severity: critical }
+        annotations: { summary: No front end can be scraped }
       - alert: NoBroker
         expr: pricebuster_brokers_up == 0
         for: 1m
@@ -33,10 +38,15 @@ groups:
         labels: { severity: warning }
         annotations: { summary: "{{ $labels.retailer }} needs more slots or a higher rate limit" }
       - alert: FeedStale
-        expr: max by (retailer) (pricebuster_feed_stale) == 1
+        expr: max by (retailer) (pricebuster_retailer_stale) == 1
         for: 30m
         labels: { severity: warning }
         annotations: { summary: "The feed of {{ $labels.retailer }} cannot be refreshed" }
+      - alert: RetailerUnusable
+        expr: max by (retailer) (pricebuster_retailer_failing) == 1
+        for: 30m
+        labels: { severity: warning }
+        annotations: { summary: "The last call to {{ $labels.retailer }} failed, or its feed has no offers" }
       - alert: MessagesDropped
         expr: sum by (kind) (rate(pricebuster_dropped_messages_total{kind=~"malformed.*|forbidden|peer_full"}[10m])) > 0
         for: 10m

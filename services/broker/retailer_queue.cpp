@@ -57,7 +57,10 @@ void RetailerQueue::on_worker_gone(const Peer& worker, bool left_in_order, TimeP
 void RetailerQueue::on_workers_changed(TimePoint now) {
   if (const wire::Announcement* leading = slots_.leading()) {
     // Failures under other settings say nothing about these.
-    if (leading->digest != settings_.digest) pause_.reset();
+    if (leading->digest != settings_.digest) {
+      pause_.reset();
+      last_call_failed_ = false;
+    }
     settings_ = *leading;
   }
   quota_.on_workers(slots_, settings_.policy.rate_limits, now);
@@ -247,8 +250,11 @@ void RetailerQueue::finish(JobTable::Ref ref, wire::Outcome outcome, TimePoint n
 }
 
 void RetailerQueue::update_pause(const SharedJob& job, const wire::Outcome& outcome, TimePoint now) {
-  if (outcome.status != Status::kOk || outcome.retry_after)
+  if (outcome.status == Status::kOk) last_ok_at_ = now;
+  if (outcome.status != Status::kOk || outcome.retry_after) {
     last_error_ = outcome.detail.empty() ? kStatusNames[outcome.status] : outcome.detail;
+    last_error_at_ = now;
+  }
   if (outcome.retry_after) {
     quota_.record_pause(*outcome.retry_after, now);
     shared_.changed_ledgers.insert(name_);
@@ -259,8 +265,10 @@ void RetailerQueue::update_pause(const SharedJob& job, const wire::Outcome& outc
   const bool speaks_for_shop = !job.worker_on_standby && job.digest == settings_.digest;
   if (outcome.status == Status::kOk || outcome.shop_is_healthy) {
     pause_.on_success(job.is_trial);
+    last_call_failed_ = false;
   } else if (!was_held_back && speaks_for_shop) {
     pause_.on_failure(job.is_trial, settings_.policy.pause_after_failures, now);
+    last_call_failed_ = true;
   }
 }
 
@@ -290,9 +298,20 @@ wire::DirectoryEntry RetailerQueue::entry(TimePoint now) const {
                              .last_error = last_error_,
                              .currency = settings_.currency,
                              .kind = settings_.kind};
+  entry.failing = last_call_failed_;
+  if (last_ok_at_) entry.last_ok_age = to_millis(now - *last_ok_at_);
+  if (last_error_at_) entry.last_error_age = to_millis(now - *last_error_at_);
+  if (paused_until() > now) entry.retry_in = to_millis(paused_until() - now);
   for (const WorkerSlots::Worker& worker : slots_.all()) {
+    // Searches go to a worker that has offers, so its report counts.
+    if (worker.announced.feed && (!entry.feed || entry.feed->offers == 0)) entry.feed = worker.announced.feed;
     if (worker.announced.stale) entry.state = wire::RetailerState::kStale;
     if (!worker.announced.problem.empty()) entry.last_error = worker.announced.problem;
+  }
+  if (entry.feed) {
+    entry.failing = entry.feed->offers == 0 && (entry.feed->loaded_age || entry.feed->failure_age);
+    if (entry.feed->failure_age) entry.last_error_age = entry.feed->failure_age;
+    if (entry.feed->retry_in) entry.retry_in = entry.feed->retry_in;
   }
   if (shown_as_paused(now)) entry.state = wire::RetailerState::kPaused;
   if (entry.workers == 0) entry.state = wire::RetailerState::kNoWorker;

@@ -109,6 +109,9 @@ class RetailerQueue {
   Pause pause_;
   bool trial_running_ = false;
   std::string last_error_;
+  std::optional<TimePoint> last_ok_at_;
+  std::optional<TimePoint> last_error_at_;
+  bool last_call_failed_ = false;
   std::optional<TimePoint> unserved_since_;
   Stats stats_;
 };

@@ -18,6 +18,7 @@ namespace {
 using worker::DryRun;
 using worker::Notes;
 
+constexpr std::size_t kOffersListed = 20;
 constexpr std::size_t kListedTitleWidth = 60;
 
 void write_notes(json::Writer& out, std::string_view key, const Notes::List& notes) {
@@ -87,7 +88,7 @@ std::string measure_text(const Offer& offer) {
   return measure ? cat(measure->amount.to_string(), ' ', kMeasureUnitNames[measure->unit]) : "";
 }
 
-std::string offers_text(const DryRun& run, const matching::Lexicon& lexicon) {
+std::string offers_text(std::span<const Offer> offers, UtcTime time, const matching::Lexicon& lexicon) {
   Table table({{"Id", false, 24},
                {"Title", false, kListedTitleWidth},
                {"Price", true},
@@ -97,23 +98,56 @@ std::string offers_text(const DryRun& run, const matching::Lexicon& lexicon) {
                {"Stock", true},
                {"GTIN"},
                {"Notes"}});
-  for (const Offer& offer : run.offers) {
-    table.add(
-        {offer.id, offer.title,
-         offer.price ? Money{offer.price_at(offer.min_order, run.reading.observed_at), offer.currency}.to_string() : "",
-         measure_text(offer), shipping_of(offer), std::string(kAvailabilityNames[offer.availability]),
-         offer.stock ? cat(*offer.stock) : "", offer.gtin,
-         remarks_on(offer, {lexicon, offer.title, offer.brand, offer.mpn})});
+  for (const Offer& offer : offers) {
+    table.add({offer.id, offer.title,
+               offer.price ? Money{offer.price_at(offer.min_order, time), offer.currency}.to_string() : "",
+               measure_text(offer), shipping_of(offer), std::string(kAvailabilityNames[offer.availability]),
+               offer.stock ? cat(*offer.stock) : "", offer.gtin,
+               remarks_on(offer, {lexicon, offer.title, offer.brand, offer.mpn})});
   }
   return table.render();
 }
 
+// Each reason once, with its count and its first row.
 std::string notes_text(const char* heading, const Notes::List& notes) {
   if (notes.count == 0) return "";
-  Table table({{heading}, {"Reason"}});
-  for (const Notes::Note& note : notes.kept) table.add({note.where, note.reason});
+  Table table({{heading, true}, {"First of them"}});
+  for (const Notes::Group& group : notes.commonest(notes.groups.size())) table.add({cat(group.count), group.example});
+  return '\n' + table.render();
+}
+
+std::string all_notes_text(const char* heading, const Notes::List& notes) {
+  if (notes.count == 0) return "";
+  Table table({{heading}, {"Title", false, kListedTitleWidth}, {"Reason"}});
+  for (const Notes::Note& note : notes.kept) table.add({note.where, note.title, note.reason});
   return cat('\n', table.render(),
              notes.count > notes.kept.size() ? cat("and ", notes.count - notes.kept.size(), " more\n") : "");
+}
+
+std::string terms_text(const Terms& terms) {
+  std::vector<std::string> parts;
+  const auto add = [&](std::string_view before, const std::optional<Decimal>& amount, std::string_view after = "") {
+    if (amount) parts.push_back(cat(before, amount->to_string(after.empty() ? 2 : 0), after));
+  };
+  if (terms.currency) parts.push_back(cat("in ", terms.currency->code()));
+  if (!terms.discount_percent.is_zero()) add("", terms.discount_percent, "% discount");
+  if (terms.prices_are_net && !terms.add_tax_percent) parts.emplace_back("prices without tax");
+  add("", terms.add_tax_percent, "% tax added");
+  add("", terms.included_tax_percent, "% tax included");
+  for (const auto& [country, rate] : terms.shipping_by_country) add(cat("shipping to ", country, ' '), rate);
+  add("shipping ", terms.shipping);
+  if (!terms.shipping && terms.shipping_by_country.empty()) parts.emplace_back("no flat `shipping`");
+  add("free shipping from ", terms.free_shipping_from);
+  add("minimum order ", terms.min_order_value);
+  if (!terms.ships_to.empty()) parts.push_back("ships to " + join(terms.ships_to, " "));
+  return printable(cat("Terms: ", join(parts, ", "))) + '\n';
+}
+
+// Why a worker could not serve what was read; else empty. A search that finds nothing is no fault.
+std::string why_unfit(const DryRun& run, const config::Retailer& retailer) {
+  const Notes& notes = run.reading.notes;
+  if (std::string why = notes.why_nothing(); !why.empty()) return why;
+  return retailer.is_catalogue() && notes.offer_count == 0 ? "it has no offers" : "";
 }
 
 std::string unread_text(const Notes& notes) {
@@ -123,7 +157,7 @@ std::string unread_text(const Notes& notes) {
   return '\n' + table.render();
 }
 
-std::string dry_run_text(const DryRun& run, const matching::Lexicon& lexicon) {
+std::string dry_run_text(const DryRun& run, const Terms& terms, const matching::Lexicon& lexicon, bool all) {
   const Notes& notes = run.reading.notes;
   Table mapping({{"Field"}, {"Read from"}});
   for (const auto& [field, source] : notes.mapping) mapping.add({field, source});
@@ -133,9 +167,13 @@ std::string dry_run_text(const DryRun& run, const matching::Lexicon& lexicon) {
   if (notes.cut_off) summary += "; the file ends in the middle of a row";
   if (run.reading.truncated) summary += "; the source has more";
   if (!run.reading.remark.empty()) summary += cat("; ", run.reading.remark);
-  return cat(offers_text(run, lexicon), notes_text("Rejected", notes.rejected),
-             notes_text("Kept, with a warning", notes.warnings), notes.mapping.empty() ? "" : "\n", mapping.render(),
-             unread_text(notes), '\n', printable(summary), '\n');
+  const auto offers = std::span(run.offers).first(all ? run.offers.size() : std::min(run.offers.size(), kOffersListed));
+  const std::size_t more = run.offers.size() - offers.size();
+  const auto list = all ? all_notes_text : notes_text;
+  return cat(printable(summary), '\n', terms_text(terms), notes.mapping.empty() ? "" : "\n", mapping.render(),
+             unread_text(notes), list("Rejected", notes.rejected), list("Kept, with a warning", notes.warnings),
+             offers.empty() ? "" : "\n", offers_text(offers, run.reading.observed_at, lexicon),
+             more > 0 ? cat("and ", more, " more; --all lists them\n") : "");
 }
 
 }  // namespace
@@ -146,6 +184,8 @@ int run_check(const CheckFlags& flags) {
       load_settings({.config = flags.config}, {.workers = true, .retailers = {flags.retailer}});
   log::configure("check", settings.log);
   const config::Retailer& retailer = settings.retailer(flags.retailer);
+  if (retailer.is_external)
+    throw UsageError(cat(retailer.name, " is served by a worker of your own, so there is nothing to check"));
   Query query = flags.query;
   query.gtin = parse_gtin(query.gtin).value_or("");
   if (query.gtin.empty() && !flags.query.gtin.empty())
@@ -154,9 +194,10 @@ int run_check(const CheckFlags& flags) {
     throw UsageError(cat(retailer.name, " is searched live, so it needs --query"));
 
   const matching::Lexicon lexicon = load_lexicon(settings);
-  const DryRun run = worker::dry_run(settings, retailer, lexicon, query, flags.sample);
-  if (flags.json || !run.error)
-    std::cout << (flags.json ? dry_run_json(run, retailer.name, lexicon) : dry_run_text(run, lexicon));
+  DryRun run = worker::dry_run(settings, retailer, lexicon, query, flags.sample);
+  if (!flags.json && !run.error) std::cout << dry_run_text(run, retailer.terms, lexicon, flags.all);
+  if (const std::string why = why_unfit(run, retailer); !run.error && !why.empty()) run.error.emplace(why);
+  if (flags.json) std::cout << dry_run_json(run, retailer.name, lexicon);
   if (run.error)
     throw std::runtime_error(
         cat(retailer.name, ": ",

@@ -81,6 +81,8 @@ struct CheckFlags {
   std::string retailer;
   Query query;
   std::string sample;
+  // Every offer and note, and not only the first.
+  bool all = false;
   bool json = false;
 };
 

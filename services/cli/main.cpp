@@ -187,6 +187,7 @@ class CommandLine {
     check.add_option("--link", check_.query.url, "A product's page, for a retailer of the kind links");
     check.add_option("--sample", check_.sample, "A file that stands in for the network's reply")
         ->check(CLI::ExistingFile);
+    check.add_flag("--all", check_.all, "List every offer, and not only the first 20");
     check.add_flag("--json", check_.json, "Print JSON");
   }
 

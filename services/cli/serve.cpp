@@ -72,7 +72,8 @@ int run_broker(const ServiceFlags& flags) {
 int run_worker(const ServiceFlags& flags) {
   hold_stop_signals();
   const config::Config settings = load_settings(flags, {.broker = true, .workers = true, .retailers = flags.retailers});
-  if (settings.running.empty()) throw config::ConfigError(flags.config + ": the file has no [retailers]");
+  if (settings.running.empty())
+    throw config::ConfigError(flags.config + ": the file has no [retailers] for this worker");
   log::configure("worker", settings.log);
   prefer_batches();
   std::size_t calls = 0;

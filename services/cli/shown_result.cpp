@@ -10,7 +10,7 @@ using Json = nlohmann::json;
 bool has_field(const Json& object, const char* key) { return object.contains(key) && !object[key].is_null(); }
 
 template <typename T>
-T field_of(const Json& object, const char* key, T absent = {}) {
+T field_of(const Json& object, const char* key, const T& absent = {}) {
   return has_field(object, key) ? object[key].get<T>() : absent;
 }
 

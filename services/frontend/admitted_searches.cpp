@@ -51,13 +51,24 @@ void AdmittedSearches::count_answered(const search::SearchResult& result) {
     services_.admission.learn(
         {place_.open_before, result.options.deadline(), now - result.arrival, time_queued(result, known, now)}, now);
   }
-  services_.stats.on_finished(result, now);
-  if (!log::enabled(log::Level::kDebug)) return;
-  log::debug("answered", {{"search_id", result.id},
-                          {"key", key_name_},
-                          {"query", result.options.query().text()},
-                          {"complete", result.complete() ? "true" : "false"},
-                          {"elapsed_ms", cat(to_millis(now - result.arrival).count())}});
+  services_.stats.on_finished(result, key_name_, now);
+  const log::Level level = services_.logs_searches ? log::Level::kInfo : log::Level::kDebug;
+  if (!log::enabled(level)) return;
+  const ranking::Ranking& ranking = result.ranking;
+  const ranking::Entry* best = ranking.offers.empty() ? nullptr : ranking.offers.front();
+  const auto slowest = std::ranges::max_element(result.reports, {}, &search::RetailerReport::elapsed);
+  const auto slowest_at = static_cast<std::size_t>(slowest - result.reports.begin());
+  log::write(level, "answered",
+             {{"search_id", result.id},
+              {"key", key_name_},
+              {"query", result.options.query().text()},
+              {"offers", cat(ranking.offers.size())},
+              {"winner", best == nullptr ? ""
+                                         : cat(best->source->retailer, ' ',
+                                               Money{best->total.value_or(Decimal()), ranking.currency}.to_string())},
+              {"complete", result.complete() ? "true" : "false"},
+              {"elapsed_ms", cat(to_millis(now - result.arrival).count())},
+              {"slowest", result.reports.empty() ? "" : result.options.retailers()[slowest_at]}});
 }
 
 Duration time_queued(const search::SearchResult& result, std::size_t retailers_known, TimePoint now) {

@@ -16,6 +16,7 @@ class AdmittedSearches {
     search::SearchEngine& engine;
     Admission& admission;
     SearchStats& stats;
+    bool logs_searches = false;
   };
 
   AdmittedSearches(const Services& services, Admission::Place place, const http::Request& request,

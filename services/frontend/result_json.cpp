@@ -124,18 +124,4 @@ std::string result_json(const search::SearchResult& result, const Page& page) {
   return out.end_object().take();
 }
 
-std::string retailers_json(const search::RetailerDirectory& directory) {
-  json::Writer out;
-  out.begin_object().key("retailers").begin_array();
-  for (const auto& [name, retailer] : directory.retailers()) {
-    const wire::DirectoryEntry& entry = retailer.entry;
-    out.begin_object().key("name").text(name).key("workers").number(entry.workers).key("queued").number(entry.queued);
-    out.key("state").text(wire::kRetailerStateNames[entry.state]).text_if_any("last_error", entry.last_error);
-    out.text_if_any("kind", entry.kind);
-    if (entry.currency) out.key("currency").text(entry.currency->code());
-    out.end_object();
-  }
-  return out.end_array().end_object().take();
-}
-
 }  // namespace pb::frontend

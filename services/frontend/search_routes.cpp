@@ -87,8 +87,9 @@ Result<std::shared_ptr<AdmittedSearches>, http::Response> SearchRoutes::admit(co
   if (engine_.retailer_directory(nullptr)->brokers_up() == 0) return unavailable("no broker can be reached");
   auto place = admission_.admit(Clock::now(), count);
   if (!place) return unavailable("too many searches are open");
-  return std::make_shared<AdmittedSearches>(AdmittedSearches::Services{engine_, admission_, stats_}, std::move(*place),
-                                            request, caller, every_reply);
+  return std::make_shared<AdmittedSearches>(
+      AdmittedSearches::Services{engine_, admission_, stats_, settings_->log_searches}, std::move(*place), request,
+      caller, every_reply);
 }
 
 http::Response SearchRoutes::answer(const http::Request& request, const config::ApiKey* caller, Form form) {

@@ -12,6 +12,15 @@ namespace {
 constexpr Duration kLookInterval = 500ms;
 constexpr Millis kFirstRetry = 1s;
 constexpr Millis kLongestRetry = 5min;
+constexpr std::size_t kShrinkGuardRowsMin = 100;
+constexpr Duration kShrinkPatience = 1h;
+
+wire::FeedReport report_on(const Notes& notes) {
+  wire::FeedReport report{.rejected = static_cast<std::int64_t>(notes.rejected.count)};
+  for (const Notes::Group& group : notes.rejected.commonest(wire::kRejectionReasonsSentMax))
+    report.rejections.push_back({group.reason, static_cast<std::int64_t>(group.count), group.example});
+  return report;
+}
 
 // Holds the last good copy of a source that lists everything, and reads the next without pausing searches.
 class CatalogueJobHandler final : public JobHandler {
@@ -51,6 +60,17 @@ class CatalogueJobHandler final : public JobHandler {
 
   const Health& health() const override { return health_; }
 
+  std::optional<wire::FeedReport> feed_report(TimePoint now) const override {
+    wire::FeedReport report = rejections_;
+    report.offers = static_cast<std::int64_t>(health_.offer_count);
+    if (loaded_at_) report.loaded_age = to_millis(now - *loaded_at_);
+    if (failed_at_) {
+      report.failure_age = to_millis(now - *failed_at_);
+      report.retry_in = to_millis(next_refresh_ - now);
+    }
+    return report;
+  }
+
   void stop_refreshing() override { timer_.cancel(); }
 
  private:
@@ -85,6 +105,7 @@ class CatalogueJobHandler final : public JobHandler {
     call.sink = [&](Offer offer) { fresh->add(last = std::move(offer)); };
     const SourceReport reading = co_await source_->read(call);
     if (!reading.unchanged) {
+      rejections_ = report_on(reading.notes);
       throw_unless_fit(reading.notes);
       std::shared_ptr<const RejectedRows> rejected;
       bool is_cut = false;
@@ -103,6 +124,8 @@ class CatalogueJobHandler final : public JobHandler {
     health_.problem = remark_;
     health_.observed_at = reading.observed_at;
     failing_since_.reset();
+    failed_at_.reset();
+    shrunk_since_.reset();
     retry_.reset();
     next_refresh_ = Clock::now() + std::max<Duration>(context_.retailer.refresh, reading.retry_after.value_or(0ms));
     if (reading.is_saved_copy) resume_schedule(reading.observed_at);
@@ -143,6 +166,17 @@ class CatalogueJobHandler final : public JobHandler {
     if (health_.offer_count == 0) return;
     if (notes.offer_count == 0) throw SourceError("the new copy is empty");
     if (notes.cut_off) throw SourceError("the new copy ends in the middle of a row");
+    throw_if_newly_shrunk(notes.offer_count);
+  }
+
+  // An export that broke off looks like a small feed. One that stays small is believed in the end.
+  void throw_if_newly_shrunk(std::size_t offers) {
+    const std::size_t before = health_.offer_count;
+    if (before < kShrinkGuardRowsMin || offers * 100 >= before * context_.retailer.keep_at_least_percent) return;
+    if (!shrunk_since_) shrunk_since_ = Clock::now();
+    if (Clock::now() - *shrunk_since_ >= kShrinkPatience) return;
+    throw SourceError(cat("the new copy shrank from ", before, " offers to ", offers,
+                          "; it is taken after an hour, or at once with `keep_at_least_percent = 0`"));
   }
 
   // Whether the offer's price is the start of the one that it has in the last good copy, as 14 is of 149.
@@ -158,6 +192,7 @@ class CatalogueJobHandler final : public JobHandler {
   void adopt(std::shared_ptr<const Catalogue> fresh, const SourceReport& reading) {
     catalogue_ = std::move(fresh);
     id_corrections_ = std::make_shared<const IdCorrections>(reading.notes.id_corrections);
+    loaded_at_ = Clock::now();
     version_ = reading.version;
     written_at_ = reading.written_at;
     is_partial_ = reading.partial || reading.notes.cut_off;
@@ -177,6 +212,7 @@ class CatalogueJobHandler final : public JobHandler {
     health_.problem = problem;
     health_.stale = catalogue_ != nullptr;
     if (!failing_since_) failing_since_ = utc_now();
+    failed_at_ = Clock::now();
     const Duration wait = std::min<Duration>(retry_.next(), context_.retailer.refresh);
     next_refresh_ = Clock::now() + std::max<Duration>(wait, error.retry_after.value_or(0ms));
   }
@@ -197,6 +233,11 @@ class CatalogueJobHandler final : public JobHandler {
   bool is_first_load_ = true;
   bool cannot_save_ = false;
   std::optional<UtcTime> failing_since_;
+  std::optional<TimePoint> loaded_at_;
+  std::optional<TimePoint> failed_at_;
+  std::optional<TimePoint> shrunk_since_;
+  // Of the copy that was last read, even if it was refused.
+  wire::FeedReport rejections_;
   Health health_{.ready = false};
   TimePoint next_refresh_ = TimePoint::min();
   Backoff retry_{kFirstRetry, kLongestRetry};

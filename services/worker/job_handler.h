@@ -6,6 +6,7 @@
 
 #include "common/domain/matching/lexicon.h"
 #include "common/domain/offer/retailer_reply.h"
+#include "proto/messages.h"
 #include "services/worker/sources/source.h"
 
 namespace pb::worker {
@@ -42,6 +43,8 @@ class JobHandler {
   // Throws SourceError.
   virtual Task<Answer> answer(Query query, CallBudget budget) = 0;
   virtual const Health& health() const = 0;
+  // Nothing for a live source.
+  virtual std::optional<wire::FeedReport> feed_report(TimePoint /*now*/) const { return std::nullopt; }
   virtual void stop_refreshing() {}
 };
 

@@ -97,6 +97,7 @@ wire::Hello WorkerLoop::hello(std::size_t broker) {
          .currency = served.retailer.terms.currency,
          .standby = served.retailer.is_catalogue() && !health.observed_at});
     if (served.retailer.link_rules() != nullptr) hello.retailers.back().kind = wire::kLinksKind;
+    hello.retailers.back().feed = served.handler->feed_report(now);
     quotas_.complete(hello.retailers.back(), broker, now);
   }
   return hello;

@@ -8,6 +8,7 @@ import { output, ROOT } from "../support/system.js";
 test("the alert rules are valid, and every metric that they or the manual name exists", async (t) => {
   const rules = `${ROOT}/deploy/prometheus/alerts.yaml`;
   await output(t, "promtool", ["check", "rules", rules]);
+  await output(t, "promtool", ["test", "rules", `${ROOT}/tests/deploy/alert_rules.yaml`]);
 
   const system = await configure(t, {
     files: { "a.csv": "title,price\nKettle,1\n" },

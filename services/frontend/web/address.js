@@ -3,7 +3,7 @@
 /** What describes the buyer and how to ask. It stays when a product is chosen. */
 const BUYER = ["quantity", "country", "currency", "prices", "condition"];
 const ASKING = ["retailers", "exclude_caveats", "deadline_ms", "max_age_s", "limit"];
-const IDENTIFIERS = ["gtin", "mpn", "brand", "contents", "exact"];
+const IDENTIFIERS = ["gtin", "mpn", "url", "brand", "contents", "exact"];
 export const FILTERS = ["exclude", "brands", "category", "min_total", "max_total"];
 /** What belongs to the words of one search, and would spoil the next. */
 export const OF_THE_QUERY = [...IDENTIFIERS, ...FILTERS, "measure"];
@@ -22,7 +22,7 @@ export const pageSize = () => Number(currentSearch().get("limit")) || PAGE_SIZE;
 
 /** What the search asks for, or null if it names nothing. @param {URLSearchParams} search */
 export const subjectOf = (search) =>
-  search.get("q") || search.get("gtin") || search.get("mpn") || search.get("category");
+  search.get("q") || search.get("gtin") || search.get("mpn") || search.get("url") || search.get("category");
 
 /**
  * The current search from its first page, with some parameters set. An empty value removes one.

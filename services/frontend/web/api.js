@@ -93,7 +93,22 @@
  * @property {Record<string, number>} reasons
  * @property {Report[]} retailers
  */
-/** @typedef {{name: string, workers: number, queued: number, state: string, last_error?: string}} Retailer */
+/**
+ * @typedef {object} Retailer
+ * @property {string} name
+ * @property {string} [label]
+ * @property {string} state
+ * @property {number} workers
+ * @property {number} queued
+ * @property {string} [last_error]
+ * @property {string} [last_error_at]
+ * @property {string} [last_ok_at]
+ * @property {string} [retry_at]
+ * @property {string} [loaded_at]
+ * @property {number} [offers]
+ * @property {number} [rejected]
+ * @property {{count: number, example: string}[]} [rejections]
+ */
 
 const KEY_ITEM = "pricebuster-api-key";
 // A server starts its stream at once and ends it by the deadline. After this much longer it is taken to be lost.
@@ -122,8 +137,8 @@ export async function request(path, options = {}) {
 /** @returns {Promise<{examples: string[], example_list?: string, needs_key: boolean}>} */
 export const pageSettings = async () => (await request("page.json")).json();
 
-/** @param {AbortSignal} signal @returns {Promise<Retailer[]>} */
-export const retailers = async (signal) => (await (await request("v1/retailers", { signal })).json()).retailers;
+/** @param {AbortSignal} signal @returns {Promise<{brokers_up: number, retailers: Retailer[]}>} */
+export const retailers = async (signal) => (await request("v1/retailers", { signal })).json();
 
 /** @param {ReadableStream} body Yields the newest of the events that each read completes. */
 export async function* eventsOf(body) {

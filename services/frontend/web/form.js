@@ -108,7 +108,7 @@ form.addEventListener("invalid", () => unfold(true), true);
 // New words start a new search, so what the address said of the old one goes, in plain sight.
 field("q").addEventListener("input", () => {
   const search = currentSearch();
-  if (!search.get("q") && !search.get("gtin") && !search.get("mpn")) return;
+  if (!["q", "gtin", "mpn", "url"].some((name) => search.get(name))) return;
   for (const name of OF_THE_QUERY) if (field(name).value === search.get(name)) field(name).value = "";
   showChips();
 });

@@ -1,6 +1,8 @@
 // The address holds the view and the search. Everything shown follows from it.
-import { hasKey, KeyNeeded, pageSettings, useKey } from "./api.js";
+import { hasKey, KeyNeeded, pageSettings } from "./api.js";
+import { showApi } from "./api_view.js";
 import { element, fill, find } from "./dom.js";
+import { askForKey } from "./key.js";
 import { showList } from "./list.js";
 import { watchRetailers } from "./retailers.js";
 import { showSearch } from "./search.js";
@@ -13,13 +15,13 @@ import { sentence } from "./wording.js";
  * @type {Record<string, (signal: AbortSignal) => Promise<void>>}
  */
 const VIEWS = {
+  api: showApi,
   search: showSearch,
   list: showList,
   watches: showWatches,
   retailers: watchRetailers,
 };
 
-const keyForm = /** @type {HTMLFormElement} */ (find("#key-form"));
 let current = new AbortController();
 
 async function followAddress() {
@@ -40,19 +42,6 @@ async function followAddress() {
     if (error instanceof KeyNeeded) askForKey();
   }
 }
-
-function askForKey() {
-  keyForm.hidden = false;
-  find("#key-form input").focus();
-}
-
-keyForm.addEventListener("submit", (event) => {
-  event.preventDefault();
-  useKey(String(new FormData(keyForm).get("key")).trim());
-  keyForm.reset();
-  keyForm.hidden = true;
-  followAddress();
-});
 
 addEventListener("popstate", followAddress);
 followAddress();

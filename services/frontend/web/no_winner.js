@@ -113,7 +113,7 @@ function searchCause({ complete, other_count }) {
     const advice = "Its check digit does not fit the other digits. Compare it with the package, or search by name.";
     return { heading: "This barcode is mistyped", advice };
   }
-  const isNamed = ["q", "gtin", "mpn"].some((name) => search.get(name));
+  const isNamed = ["q", "gtin", "mpn", "url"].some((name) => search.get(name));
   const limits = [...FILTERS, "retailers"].filter((name) => search.get(name) && (isNamed || name !== "category"));
   if (limits.length > 0) {
     const steps = [step("Remove the filters", Object.fromEntries(limits.map((name) => [name, ""])))];

@@ -1,6 +1,7 @@
 // One product's offers, as rows that open into their sums.
 import { isZero } from "./decimal.js";
 import { bar, button, element, fill, find, isWebUrl, linkOrText } from "./dom.js";
+import { labelOf } from "./labels.js";
 import { assumptionOf, sumOf } from "./sum.js";
 import { age, amount, count, perMeasure, roughly, say } from "./wording.js";
 
@@ -11,7 +12,8 @@ const opened = new Set();
 export const closeSums = () => opened.clear();
 
 /** @param {Offer} offer */
-export const sellerOf = (offer) => (offer.seller ? `${offer.seller} via ${offer.retailer}` : offer.retailer);
+export const sellerOf = (offer) =>
+  offer.seller ? `${offer.seller} via ${labelOf(offer.retailer)}` : labelOf(offer.retailer);
 
 /** @param {Offer} offer @param {...import("./dom.js").Child} first */
 export const tagsOf = (offer, ...first) =>

@@ -71,7 +71,7 @@ export function showOthers(result, signal) {
   fill(
     find("#others summary"),
     `${count(all, "offer")} set aside`,
-    uncertain > 0 && element("span.soft", ` · ${uncertain.toLocaleString()} of them may be what you want`),
+    uncertain > 0 && element("span.soft.hint", ` · ${uncertain.toLocaleString()} of them may be what you want`),
   );
   draw();
 }

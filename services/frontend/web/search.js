@@ -3,6 +3,7 @@ import { currentSearch, pageSize, subjectOf } from "./address.js";
 import { KeyNeeded, search } from "./api.js";
 import { find } from "./dom.js";
 import { showDefaults, showSearchInForm } from "./form.js";
+import { loadLabels } from "./labels.js";
 import { closeSums, showOffers } from "./offers.js";
 import { showOthers } from "./others.js";
 import { showProducts } from "./products.js";
@@ -53,6 +54,8 @@ export async function showSearch(signal) {
   /** @type {Result | undefined} */
   let latest;
   try {
+    await loadLabels();
+    signal.throwIfAborted();
     const result = await search(parameters, signal, (progress) => showResult((latest = progress), false, signal));
     showResult(result, true, signal);
   } catch (error) {

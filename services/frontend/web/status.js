@@ -1,6 +1,7 @@
 // The line that says how far a search has come, and whether its answer is complete.
 import { askAgain } from "./address.js";
 import { button, element, fill, find } from "./dom.js";
+import { labelOf } from "./labels.js";
 import { count, duration, sentence } from "./wording.js";
 
 /** @param {string} text @param {string} tone A warning or failure offers to ask again. */
@@ -16,7 +17,9 @@ export function announceResult({ retailers, complete, detail, elapsed_ms }, isFi
   if (!isFinal) return announce(`Asking ${asked}…`, "running");
   const answered = `${retailers.filter(({ status }) => status === "ok").length} of ${asked} answered`;
   if (complete) return announce(`Complete: ${answered} in ${duration(elapsed_ms)}.`, "good");
-  const missing = retailers.filter(({ status, partial }) => status !== "ok" || partial).map(({ name }) => name);
+  const missing = retailers
+    .filter(({ status, partial }) => status !== "ok" || partial)
+    .map(({ name }) => labelOf(name));
   const where = missing.length > 3 ? "the others" : missing.join(" or ");
   const parts = [
     `Incomplete: ${answered}.`,

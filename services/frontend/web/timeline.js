@@ -1,4 +1,5 @@
 import { bar, element, fill, find } from "./dom.js";
+import { labelOf } from "./labels.js";
 import { age, duration, say } from "./wording.js";
 
 /** @import { Report, Result } from "./api.js" */
@@ -22,7 +23,7 @@ function row({ name, status, detail, elapsed_ms, age_s, truncated, partial }, re
   ].filter(Boolean);
   return element(
     "li",
-    element("span", name),
+    element("span", labelOf(name)),
     element(`span.tag.${tone}`, status === "ok" ? duration(elapsed) : say(status)),
     progress,
     notes.length > 0 && element("p.soft", notes.join("; ")),

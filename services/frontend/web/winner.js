@@ -1,5 +1,6 @@
 // The best offer, with what is and is not claimed of it.
 import { element, fill, find, isWebUrl, linkOrText, picture } from "./dom.js";
+import { labelOf } from "./labels.js";
 import { whyNoWinner } from "./no_winner.js";
 import { sellerOf, tagsOf } from "./offers.js";
 import { sumOf } from "./sum.js";
@@ -46,11 +47,11 @@ export function showWinner(result, isFinal) {
       element("h2", best.title),
       element("p.soft", `${sellerOf(best)} · price seen ${age(best.observed_at)}`),
       element("p.soft", basisOf(result)),
-      !isWebUrl(best.url) && element("p.soft", `${best.retailer} gives no link to this offer.`),
+      !isWebUrl(best.url) && element("p.soft", `${labelOf(best.retailer)} gives no link to this offer.`),
       tagsOf(best),
       element(
         "div.actions",
-        isWebUrl(best.url) && linkOrText(best.url, `View at ${best.retailer}`, "a.buy"),
+        isWebUrl(best.url) && linkOrText(best.url, `View at ${labelOf(best.retailer)}`, "a.buy"),
         isFinal && watchLink(best),
       ),
     ),

@@ -11,6 +11,7 @@ RetailerDirectory retailer_directory_of(const config::Config& settings) {
   configured.reserve(settings.retailers.size());
   for (const config::Retailer& retailer : settings.retailers) {
     configured.push_back({.name = retailer.name, .currency = retailer.terms.currency});
+    configured.back().label = retailer.label;
     if (const config::LinkRules* rules = retailer.link_rules()) {
       configured.back().kind = wire::kLinksKind;
       configured.back().link_hosts = rules->hosts;

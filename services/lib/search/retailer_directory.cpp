@@ -39,6 +39,7 @@ void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory
     if (!retailer.entry.currency) retailer.entry.currency = known.currency;
     if (!retailer.home && retailer.entry.kind.empty()) retailer.entry.kind = std::move(known.kind);
     retailer.entry.link_hosts = std::move(known.link_hosts);
+    retailer.entry.label = std::move(known.label);
     if (retailer.home) retailer.last_had_worker = now;
   }
 }

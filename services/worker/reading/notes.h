@@ -19,14 +19,21 @@ struct Notes {
     // Of a rejected row, if it has one.
     std::string title;
   };
+  // The notes that have one reason, apart from the values that it quotes.
+  struct Group {
+    std::string reason;
+    std::size_t count = 0;
+    // The first of them, in full.
+    std::string example;
+  };
   // Counts all, and keeps the first.
   struct List {
     std::vector<Note> kept;
     std::size_t count = 0;
+    std::vector<Group> groups;
 
-    void add(std::string where, std::string reason, std::string title = {}) {
-      if (++count <= kRejectionsKeptMax) kept.push_back({std::move(where), std::move(reason), std::move(title)});
-    }
+    void add(std::string where, std::string reason, std::string title = {});
+    std::vector<Group> commonest(std::size_t groups_max) const;
   };
 
   std::size_t offer_count = 0;
@@ -53,6 +60,10 @@ struct Notes {
         visit(note.where);
         visit(note.reason);
         visit(note.title);
+      }
+      for (Group& group : list->groups) {
+        visit(group.reason);
+        visit(group.example);
       }
     }
     for (auto& [field, source] : mapping) visit(source);
