@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/infra/base/hash.h"
+
 namespace pb::wire {
 namespace {
 
@@ -15,6 +17,8 @@ constexpr Millis kLongestPause = 24h;
 
 Millis time_left(TimePoint until, TimePoint now) { return until > now ? std::chrono::ceil<Millis>(until - now) : 0ms; }
 
+std::string pause_suffix(std::string_view digest) { return '.' + to_hex(stable_hash(digest)); }
+
 }  // namespace
 
 void CallLedger::record_call(std::span<const RateLimit> limits, TimePoint now) {
@@ -24,7 +28,7 @@ void CallLedger::record_call(std::span<const RateLimit> limits, TimePoint now) {
   own.groups.push_back({now, 1});
   coarsen(own.groups, limits, now);
   own.expires = std::max(own.expires, now + std::ranges::max(limits, {}, &RateLimit::period).period + kPeriodSlack);
-  note(own);
+  expires_ = std::max(expires_, own.expires);
 }
 
 void CallLedger::coarsen(std::vector<Group>& groups, std::span<const RateLimit> limits, TimePoint now) {
@@ -46,18 +50,18 @@ void CallLedger::coarsen(std::vector<Group>& groups, std::span<const RateLimit> 
   groups.resize(kept);
 }
 
-void CallLedger::record_pause(Millis length, TimePoint now) {
-  Entry& own = entries_[origin_];
+void CallLedger::record_pause(std::string_view digest, Millis length, TimePoint now) {
+  Entry& own = entries_[origin_ + pause_suffix(digest)];
   ++own.version;
   own.paused_until = std::max(own.paused_until, now + std::min(length, kLongestPause));
   own.expires = std::max(own.expires, own.paused_until);
-  note(own);
+  expires_ = std::max(expires_, own.expires);
 }
 
 bool CallLedger::merge(const Usage& usage, TimePoint taken, const CallSink& on_new_calls) {
   bool news = false;
   for (const UsageEntry& theirs : usage) {
-    if (theirs.origin == origin_) continue;
+    if (is_own(theirs.origin)) continue;
     Entry& entry = entries_[theirs.origin];
     if (theirs.version <= entry.version) continue;
     news = true;
@@ -69,14 +73,17 @@ bool CallLedger::merge(const Usage& usage, TimePoint taken, const CallSink& on_n
       on_new_calls(group->latest, std::min(unseen, group->calls));
       unseen -= group->calls;
     }
-    note(entry);
+    expires_ = std::max(expires_, entry.expires);
   }
   return news;
 }
 
-void CallLedger::note(const Entry& entry) {
-  paused_until_ = std::max(paused_until_, entry.paused_until);
-  expires_ = std::max(expires_, entry.expires);
+TimePoint CallLedger::paused_until(std::string_view digest) const {
+  TimePoint until = TimePoint::min();
+  for (const auto& [origin, entry] : entries_) {
+    if (entry.paused_until > until && origin.ends_with(pause_suffix(digest))) until = entry.paused_until;
+  }
+  return until;
 }
 
 Usage CallLedger::usage(TimePoint now) const {
@@ -94,9 +101,8 @@ Usage CallLedger::usage(TimePoint now) const {
 }
 
 void CallLedger::sweep(TimePoint now) {
-  std::erase_if(entries_, [&](const auto& named) {
-    return named.first != origin_ && named.second.expires < now - kExpiredMemory;
-  });
+  std::erase_if(entries_,
+                [&](const auto& named) { return !is_own(named.first) && named.second.expires < now - kExpiredMemory; });
 }
 
 void CallLedger::for_each_call(const CallSink& sink) const {

@@ -256,7 +256,7 @@ void RetailerQueue::update_pause(const SharedJob& job, const wire::Outcome& outc
     last_error_at_ = now;
   }
   if (outcome.retry_after) {
-    quota_.record_pause(*outcome.retry_after, now);
+    quota_.record_pause(job.digest, *outcome.retry_after, now);
     shared_.changed_ledgers.insert(name_);
   }
   const bool was_held_back =

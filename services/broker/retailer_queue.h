@@ -80,7 +80,7 @@ class RetailerQueue {
   };
 
   void on_workers_changed(TimePoint now);
-  TimePoint paused_until() const { return std::max(pause_.until(), quota_.paused_until()); }
+  TimePoint paused_until() const { return std::max(pause_.until(), quota_.paused_until(settings_.digest)); }
   bool shown_as_paused(TimePoint now) const { return pause_.on_trial() || now < paused_until(); }
   // The reason why no call can be made for the time being, if there is one.
   std::optional<wire::Outcome> obstacle(TimePoint now) const;

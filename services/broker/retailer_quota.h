@@ -26,7 +26,9 @@ class RetailerQuota {
   // Returns whether it had news.
   bool merge(const wire::Usage& usage, TimePoint now);
   void record_call(Priority priority, TimePoint now);
-  void record_pause(Millis length, TimePoint now) { ledger_.record_pause(length, now); }
+  void record_pause(std::string_view digest, Millis length, TimePoint now) {
+    ledger_.record_pause(digest, length, now);
+  }
 
   bool limited() const { return !limits_.empty(); }
   // Whether calls are granted here, rather than by another broker.
@@ -34,8 +36,8 @@ class RetailerQuota {
   // The earliest time of a call that has `ahead` others waiting before it. Background work leaves the last quarter of
   // each limit to searches, except that it may always have an eighth.
   TimePoint turn(Priority priority, std::size_t ahead, TimePoint now) const;
-  // The end of the pause that the shop has asked for.
-  TimePoint paused_until() const { return ledger_.paused_until(); }
+  // The end of the pause that the shop has asked of workers with those settings.
+  TimePoint paused_until(std::string_view digest) const { return ledger_.paused_until(digest); }
   wire::Usage usage(TimePoint now) const { return ledger_.usage(now); }
 
  private:

@@ -37,8 +37,8 @@ void QuotaRelay::merge(const std::string& retailer, const wire::Usage& usage, Ti
   if (!usage.empty()) ledger(retailer).merge(usage, now);
 }
 
-void QuotaRelay::on_throttled(const std::string& retailer, Millis retry_after, TimePoint now) {
-  ledger(retailer).record_pause(retry_after, now);
+void QuotaRelay::on_throttled(const std::string& retailer, std::string_view digest, Millis retry_after, TimePoint now) {
+  ledger(retailer).record_pause(digest, retry_after, now);
 }
 
 std::optional<std::size_t> QuotaRelay::home(std::string_view retailer) const {

@@ -26,7 +26,7 @@ class QuotaRelay {
   bool on_job(std::size_t broker, const wire::Job& job, TimePoint now);
   // Returns whether the answer holds. The grant of a broker that is no longer the home does not.
   bool on_permit(std::size_t broker, const wire::Permit& permit, TimePoint now);
-  void on_throttled(const std::string& retailer, Millis retry_after, TimePoint now);
+  void on_throttled(const std::string& retailer, std::string_view digest, Millis retry_after, TimePoint now);
 
   // Nothing while no broker answers, or one that may know of earlier calls has had no time to.
   std::optional<std::size_t> home(std::string_view retailer) const;

@@ -163,7 +163,8 @@ Detached WorkerLoop::serve(ServedRetailer& served, std::size_t broker, wire::Job
     outcome = {Status::kError, error.what()};
   }
   if (!outcome.detail.empty()) outcome.detail = tidy(outcome.detail);
-  if (outcome.retry_after) quotas_.on_throttled(job.retailer, *outcome.retry_after, Clock::now());
+  if (outcome.retry_after)
+    quotas_.on_throttled(job.retailer, served.retailer.digest, *outcome.retry_after, Clock::now());
   --served.slots_in_use;
   ++served.jobs.at(static_cast<std::size_t>(outcome.status));
   if (const auto level = outcome.status == Status::kOk ? log::Level::kDebug : log::Level::kWarning;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
 import { test } from "node:test";
-import { configure, deploy, statuses } from "../support/deployment.js";
+import { configure, deploy, statuses, toToml } from "../support/deployment.js";
 import { echo, startShop, withStatus } from "../support/shop.js";
 import { gate, times, until } from "../support/wait.js";
 
@@ -56,6 +56,19 @@ test("when up is killed and started again", async (t) => {
   }
   assert.deepEqual(shops.calls(), [3, 1]);
   assert.ok(existsSync(`${system.folder}/.pricebuster`));
+});
+
+test("changed settings keep the count of calls, but end a pause that was asked of the old ones", async (t) => {
+  const shops = await sparedShops(t);
+  const system = await configure(t, { retailers: shops.retailers });
+  for (const key of ["spent", "new"]) {
+    for (const retailer of Object.values(shops.retailers)) retailer.headers = { "X-Key": key };
+    system.write({ "pricebuster.toml": toToml(system.sections) });
+    const up = system.launch("up");
+    await bothRefuse(system);
+    await up.stop();
+  }
+  assert.deepEqual(shops.calls(), [3, 2]);
 });
 
 test("a state folder that cannot be written, or holds a damaged file, costs only a warning", async (t) => {

@@ -50,13 +50,14 @@ TEST(CallLedger, StaysSmallAndMovesACallOnlyALittleLater) {
 TEST(CallLedger, APauseDoesNotGrowByBeingPassedToAndFro) {
   CallLedger broker("a");
   CallLedger worker("w");
-  broker.record_pause(10s, kLedgerStart);
+  broker.record_pause("settings", 10s, kLedgerStart);
   for (TimePoint now = kLedgerStart; now < kLedgerStart + 20s; now += 1s) {
     worker.merge(broker.usage(now), now + 400ms);
     broker.merge(worker.usage(now + 400ms), now + 800ms);
   }
-  EXPECT_EQ(broker.paused_until(), kLedgerStart + 10s);
-  EXPECT_EQ(worker.paused_until(), kLedgerStart + 10'400ms);
+  EXPECT_EQ(broker.paused_until("settings"), kLedgerStart + 10s);
+  EXPECT_EQ(worker.paused_until("settings"), kLedgerStart + 10'400ms);
+  EXPECT_LT(worker.paused_until("corrected"), kLedgerStart);
   EXPECT_TRUE(worker.usage(kLedgerStart + 11s).empty());
 }
 

@@ -252,7 +252,7 @@ class QuotaSimulation {
       EXPECT_LE(std::ranges::count_if(made, counts), kBrief.calls);
     } else if (job.retailer == "throttling") {
       outcome = {Status::kRateLimited, "", 1h};
-      client.relay->on_throttled(job.retailer, 1h, now_);
+      client.relay->on_throttled(job.retailer, "", 1h, now_);
     }
     send(client.links.at(index), wire::JobResult{job.job, job.retailer, outcome});
   }
