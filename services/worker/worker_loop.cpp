@@ -12,6 +12,9 @@ namespace {
 // Within the margin that a broker adds to each window of a quota.
 constexpr Duration kGrantLifetime = 25ms;
 constexpr Duration kStopCheckInterval = 5ms;
+// A hello lists every retailer. With more than these, one for each change would flood the broker as the feeds load,
+// so a change waits for the next heartbeat.
+constexpr std::size_t kPromptlyAnnouncedMax = 16;
 
 }  // namespace
 
@@ -24,13 +27,16 @@ WorkerLoop::WorkerLoop(Shared shared, std::vector<std::string> retailers)
 void WorkerLoop::on_start() {
   runtime_.start();
   runtime_.loop().call([this] {
+    const auto health_changed = [this] {
+      if (retailers_.size() <= kPromptlyAnnouncedMax) announce();
+    };
     for (const std::string& name : retailers_) {
       const config::Retailer& retailer = shared_.settings.retailer(name);
       const JobHandler::Context context{retailer, runtime_, shared_.lexicon};
-      served_.emplace(name, ServedRetailer{retailer, retailer.is_catalogue()
-                                                         ? make_catalogue_job_handler(context, permits_for(retailer),
-                                                                                      [this] { announce(); })
-                                                         : make_live_job_handler(context)});
+      served_.emplace(
+          name, ServedRetailer{retailer, retailer.is_catalogue() ? make_catalogue_job_handler(
+                                                                       context, permits_for(retailer), health_changed)
+                                                                 : make_live_job_handler(context)});
     }
     for (const std::string& endpoint : shared_.settings.broker.endpoints) {
       const std::size_t broker = links_.size();
