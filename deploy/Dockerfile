@@ -15,7 +15,7 @@ COPY . /source
 WORKDIR /source
 # .ci/run leaves its compiled objects in .deps/compiled. ccache takes those whose sources, flags and compiler are equal.
 ARG PB_WARNINGS_AS_ERRORS=OFF
-ENV CCACHE_REMOTE_STORAGE=file:/source/.deps/compiled|read-only CCACHE_BASEDIR=/source
+ENV CCACHE_REMOTE_STORAGE=file:/source/.deps/compiled|read-only CCACHE_BASEDIR=/source CCACHE_SLOPPINESS=locale
 RUN cmake --preset release -DPB_WARNINGS_AS_ERRORS="$PB_WARNINGS_AS_ERRORS" \
     && cmake --build build --parallel "$(nproc)" \
     && ccache --show-stats \
