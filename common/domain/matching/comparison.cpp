@@ -33,6 +33,22 @@ bool adds_variant(const Side& side, const Side& other) {
   return false;
 }
 
+// Whether one side is "without" what the other is "with".
+bool denies(const Side& side, const Side& other) {
+  constexpr std::size_t kReach = 2;
+  const auto follows = [&](const Title& title, std::size_t token, std::string_view word) {
+    for (std::size_t back = 1; back <= std::min(token, kReach); ++back) {
+      if (title.role(token - back) == Role::kWith) return title.meanings[token - back].sense == word_key(word);
+    }
+    return false;
+  };
+  for (std::size_t at = 1; at < side.title.own_tokens; ++at) {
+    if (!side.shares(at) || !side.title.is_telling(at)) continue;
+    if (follows(side.title, at, "without") && follows(other.title, side.partner[at], "with")) return true;
+  }
+  return false;
+}
+
 // Where the other title has a measure's number without a unit: "Mayonnaise 420" for "420 g". A small number is more
 // likely a model's.
 std::optional<std::size_t> bare_number(const Side& side, const Measure& measure, const Side& other) {
@@ -211,7 +227,9 @@ bool Comparison::models_conflict() const {
   return false;
 }
 
-bool Comparison::variants_conflict() const { return adds_variant(offer, query) || adds_variant(query, offer); }
+bool Comparison::variants_conflict() const {
+  return adds_variant(offer, query) || adds_variant(query, offer) || denies(offer, query) || denies(query, offer);
+}
 
 bool Comparison::editions_conflict() const { return adds_edition(offer) || adds_edition(query); }
 

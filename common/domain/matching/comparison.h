@@ -41,7 +41,7 @@ class Comparison {
   bool measures_conflict() const;
   // "X2" against "X3", or "Pixel 8" against "Pixel 7".
   bool models_conflict() const;
-  // "X2" against "X2 Pro", either way round.
+  // "X2" against "X2 Pro", or "with lens" against "without lens", either way round.
   bool variants_conflict() const;
   // Only one is an upgrade, an academic licence or the like.
   bool editions_conflict() const;

@@ -58,9 +58,10 @@ class KindReader {
     return catalogue_ != nullptr && catalogue_->of(title, at).ending_share() >= kEndingShareMin && !is_brand(title, at);
   }
 
-  // The word before it sets it apart from the thing: "Tuna in Olive Oil", "Macaroni and Cheese".
+  // The word before it sets it apart from the thing: "Tuna in Olive Oil", "Mac n Cheese", "Cola Zero Sugar".
   bool follows_a_link(std::size_t at) const {
-    return at > 1 && (title_.role(at - 1) == Role::kWith || is_one_of(title_.tokens.text(at - 1), {"in", "n"}));
+    return at > 1 && (title_.role(at - 1) == Role::kWith ||
+                      is_one_of(title_.tokens.text(at - 1), {"in", "n", "zero", "low", "reduced"}));
   }
 
   // The word lists know "ice cream" as a thing of its own.

@@ -149,8 +149,8 @@ Ruling Matcher::rule_on_every_word(const Comparison& comparison) const {
     return {Ground::kOtherBrand};
   if (comparison.offer_is_accessory()) return {Ground::kAccessory};
   if (comparison.offer_is_substitute()) return {Ground::kSubstitute};
-  if (comparison.offer.shares_every_word() && comparison.query.shares_every_word()) return {Ground::kExactTitle};
   if (const auto conflict = find_conflict(comparison)) return {*conflict};
+  if (comparison.offer.shares_every_word() && comparison.query.shares_every_word()) return {Ground::kExactTitle};
   if (comparison.offer_only_mentions_it()) return {Ground::kOnlyMentioned};
   if (!is_long_) return {Ground::kEveryWord};
   return {Ground::kEveryWord, title_.mpn.empty() ? Leeway::kRank : Leeway::kDecide};

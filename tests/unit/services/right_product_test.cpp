@@ -97,6 +97,7 @@ TEST_P(RightProduct, ASiblingDoesNotBeatTheExactTitle) {
   EXPECT_FALSE(wins("Zapple Cola 2 l", "Zapple Cola Zero 2 l"));
   EXPECT_FALSE(wins("Nibbo Crackers Original 200g", "Nibbo Crackers Rosemary 200g"));
   EXPECT_FALSE(wins("Ashen Crown", "Ashen Crown 3"));
+  EXPECT_FALSE(wins("Opal D5 Camera with Lens", "Opal D5 Camera without Lens"));
 }
 
 TEST_P(RightProduct, TheSameProductInOtherWordsStillWins) {
