@@ -12,7 +12,7 @@ bool describes_a_product(const Title& title, std::size_t noun) {
   const bool has_next = noun + 1 < title.own_tokens && title.tokens[noun + 1].gap != Gap::kPause;
   if (has_next && title.tokens.text(noun + 1).starts_with("inclu") && noun + 2 >= title.own_tokens) return true;
   if (title.role(noun) != Role::kAccessoryOrFeature) return false;
-  if (has_next && title.role(noun + 1) == Role::kProduct) return true;
+  if (has_next && (title.role(noun + 1) == Role::kProduct || title.role(noun + 1) == Role::kFood)) return true;
   bool product_named = false;
   for (std::size_t at = 0; at + 1 < noun; ++at) product_named = product_named || title.role(at) == Role::kProduct;
   return product_named && (title.tokens[noun - 1].has_digit || title.role(noun - 1) == Role::kMeasure);
@@ -91,13 +91,15 @@ bool Comparison::offer_is_accessory() const {
         !describes_a_product(query.title, at))
       return false;
   }
-  // "Best for Baking Margarine 500 g" is margarine: what is made for a thing does not have its weight.
-  const bool is_same_goods = std::ranges::any_of(offer.title.measures, [&](const Measure& measure) {
-    return measure.dimension == Lexicon::kWeight && offer.shares(measure.first);
-  });
+  // "Made for Baking Margarine 500 g" is margarine. A cover, though, may state the load of its washing machine.
+  const bool is_same_goods =
+      !query.title.has_role(Role::kProduct) && std::ranges::any_of(offer.title.measures, [&](const Measure& measure) {
+        return measure.is_weight_or_volume() && offer.shares(measure.first);
+      });
   if (!is_same_goods && (shared_only_in(Clause::kFor, query, offer) || model_shared_only_after_for(query, offer)))
     return true;
   const auto noun = accessory_noun(offer.title, [&](std::size_t at) { return offer.shares(at); });
+  if (noun && is_same_goods && offer.title.meanings[*noun].may_be_packaging) return false;
   return noun && (!offer.shares(*noun) || query.title.clause(offer.partner[*noun]) == Clause::kWith);
 }
 

@@ -70,7 +70,10 @@ bool adds_edition(const Side& side) {
   bool named = false;
   for (std::size_t at = 0; at < side.title.own_tokens; ++at) {
     const bool is_edition = side.title.role(at) == Role::kEdition && side.title.clause(at) != Clause::kWith;
-    if (named && is_edition && !side.shares(at)) return true;
+    // "Upgrade to …", "Study Guide for …"
+    const bool leads_to_name = side.title.continues_at(at + 1) &&
+                               (side.title.role(at + 1) == Role::kFor || side.title.tokens.text(at + 1) == "to");
+    if ((named || leads_to_name) && is_edition && !side.shares(at)) return true;
     named = named || (side.shares(at) && side.title.is_telling(at));
   }
   return false;
@@ -162,7 +165,9 @@ bool Comparison::correct(std::span<const std::size_t> misspelt) {
     for (std::size_t o = 0; o < offer.title.tokens.size() && !query.shares(q); ++o) {
       const std::string_view word = offer.title.tokens.text(o);
       if (offer.shares(o) || offer.title.tokens[o].has_digit || !one_edit_apart(typed, word)) continue;
-      if (character_count(word) < kLettersMin) continue;
+      // Most short words are one edit away from several others.
+      const bool is_listed_noun = is_noun(offer.title.role(o)) && misspelt.size() < query.title.word_count();
+      if (character_count(word) < kLettersMin - (is_listed_noun ? 1 : 0)) continue;
       link(q, o);
       corrected = true;
     }

@@ -4,7 +4,7 @@
 
 namespace pb {
 
-// The files of data/: word lists and fitted weights.
+// The files of data/: word lists and the fitted models.
 std::span<const EmbeddedFile> matching_data();
 
 }  // namespace pb

@@ -8,6 +8,8 @@
 namespace pb::matching {
 namespace {
 
+// Comparing candidates takes time by the square of this, and later words are no longer the name of the product.
+constexpr std::size_t kWeighedWordsMax = 48;
 // What a word counts for when the other title has only a similar one.
 constexpr double kSimilarWordCredit = 0.8;
 constexpr double kSimilarNumberCredit = 0.6;
@@ -173,7 +175,7 @@ void weigh_brands(const Comparison& comparison, Evidence& evidence) {
 std::vector<WeighedWord> weigh_words(const Title& title, const WordStatistics& statistics) {
   std::vector<WeighedWord> words;
   words.reserve(title.own_tokens);
-  for (std::size_t at = 0; at < title.own_tokens; ++at) {
+  for (std::size_t at = 0; at < title.own_tokens && words.size() < kWeighedWordsMax; ++at) {
     const bool is_unit = title.role(at) == Role::kMeasure && !title.tokens[at].has_digit;
     if (!title.is_telling(at) || is_unit) continue;
     const WordStatistics::Counts counts = statistics.of(title, at);

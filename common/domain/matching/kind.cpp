@@ -70,7 +70,13 @@ class KindReader {
   }
 
   KindFit read_noun_last() const {
-    if (!is_kind_ || !(is_generic_ || is_food_)) return KindFit::kNotAsked;
+    // A word that is not known as a kind may still describe one that is: "Quince Jelly" for "quince".
+    if (!is_kind_) {
+      const bool describes = first_ > 0 && title_.continues_at(noun_ + 1) && !offer_.shares(noun_ + 1) &&
+                             title_.role(noun_ + 1) == Role::kFood;
+      return describes ? KindFit::kQualified : KindFit::kNotAsked;
+    }
+    if (!is_generic_ && !is_food_) return KindFit::kNotAsked;
     if (is_generic_ && follows_a_link(first_)) return KindFit::kOther;
     if (is_generic_ && ends_longer_name()) return KindFit::kOther;
     // "Oat" before a size is more likely a drink than "oats".

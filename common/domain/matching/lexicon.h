@@ -33,6 +33,7 @@ enum class Role : std::uint8_t {
   kPack,
   kTwinPack,
   kUsed,
+  kDamaged,
   kRefurbished,
   kUnit,
   // These four sections say something more about a word, which keeps the role that it has.
@@ -44,10 +45,10 @@ enum class Role : std::uint8_t {
   kMeasure,
   kNone,
 };
-inline constexpr auto kSectionNames =
-    enum_names<Role>("accessory", "accessory_or_feature", "product", "food", "for", "with", "variant", "edition",
-                     "variety", "default", "colour", "size", "material", "standard", "filler", "pack", "twin pack",
-                     "used", "refurbished", "unit", "packaging", "company", "noun first", "synonym", "plain");
+inline constexpr auto kSectionNames = enum_names<Role>(
+    "accessory", "accessory_or_feature", "product", "food", "for", "with", "variant", "edition", "variety", "default",
+    "colour", "size", "material", "standard", "filler", "pack", "twin pack", "used", "damaged", "refurbished", "unit",
+    "packaging", "company", "noun first", "synonym", "plain");
 
 constexpr bool is_noun(Role role) { return role <= Role::kFood; }
 

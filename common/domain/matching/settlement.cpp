@@ -7,7 +7,7 @@
 namespace pb::matching {
 namespace {
 
-// An offer that adds an ending and costs less than this share of every plain one is taken for a part or an extra.
+// An offer that adds words and costs less than this share of every plain one is taken for a part or an extra.
 constexpr double kPriceShareMin = 0.6;
 // Offers with an unreliable barcode are compared with so many others at most.
 constexpr std::size_t kWitnessesMax = 64;
@@ -28,11 +28,12 @@ class Field {
     if (offer.match.verdict != Verdict::kTitle || offer.match.ground == Ground::kPartNumberInTitle) return std::nullopt;
     if (is_overruled_correction(offer)) return Ground::kFoundAsTyped;
     if (offer.match.ground == Ground::kQualifiedKind && has_unqualified_) return Ground::kPlainerTitle;
-    if (relation.adds_ending && relation.has_every_word && is_far_cheaper(offer)) return Ground::kCheapAddition;
+    if (relation.has_every_word && is_far_cheaper(offer)) return Ground::kCheapAddition;
     if (offer.match.ground == Ground::kSameCode) return std::nullopt;
     if (relation.lacks_size && has_size_) return Ground::kSizeUnstated;
     if (relation.lacks_first_word && has_every_word_) return Ground::kBrandUnstated;
-    if ((relation.swaps_a_word && has_every_word_) || (relation.adds_variety && has_exact_)) return Ground::kSibling;
+    if ((relation.swaps_a_word && has_every_word_) || (relation.adds_variety && has_bare_title_))
+      return Ground::kSibling;
     return std::nullopt;
   }
 
@@ -47,24 +48,29 @@ class Field {
 
   void add(const Judgement& offer) {
     const Relation& relation = offer.relation;
-    has_exact_ |= relation.is_exact;
+    has_bare_title_ |= relation.is_exact || relation.is_bare;
     has_every_word_ |= is_plain_match(offer);
     has_size_ |= !relation.lacks_size;
     has_unqualified_ |= offer.match.ground != Ground::kQualifiedKind && offer.piece_price;
     if (offer.match.verdict == Verdict::kIdentifier) {
       (relation.has_unreliable_barcode ? unreliable_ : reliable_).push_back(&offer);
     }
-    const bool sets_the_price = is_plain_match(offer) && relation.starts_as_asked && !relation.adds_ending;
-    if (!sets_the_price || !offer.piece_price || offer.condition != Condition::kNew) return;
+    if (!is_plain_match(offer) || !relation.starts_as_asked || !offer.piece_price || offer.condition != Condition::kNew)
+      return;
     const auto [amount, currency] = *offer.piece_price;
-    double& lowest = lowest_plain_price_.try_emplace(std::string(currency.code()), amount).first->second;
+    double& lowest = lowest_price_.try_emplace({std::string(currency.code()), relation.addition}, amount).first->second;
     lowest = std::min(lowest, amount);
   }
 
+  // Than the offers whose titles add less.
   bool is_far_cheaper(const Judgement& offer) const {
-    if (!offer.piece_price || offer.condition != Condition::kNew || offer.pack_size > 1) return false;
-    const auto lowest = lowest_plain_price_.find(offer.piece_price->currency.code());
-    return lowest != lowest_plain_price_.end() && offer.piece_price->amount < kPriceShareMin * lowest->second;
+    const Addition addition = offer.relation.addition;
+    if (addition == Addition::kNone || !offer.piece_price || offer.condition != Condition::kNew || offer.pack_size > 1)
+      return false;
+    const std::string currency(offer.piece_price->currency.code());
+    const auto plainest = lowest_price_.lower_bound({currency, Addition::kNone});
+    return plainest != lowest_price_.end() && plainest->first.first == currency && plainest->first.second < addition &&
+           offer.piece_price->amount < kPriceShareMin * plainest->second;
   }
 
   // Its title must agree with that of an offer whose barcode can be trusted. With none, the offers of a barcode for
@@ -78,11 +84,12 @@ class Field {
   }
 
   bool has_as_typed_ = false;
-  bool has_exact_ = false;
+  bool has_bare_title_ = false;
   bool has_every_word_ = false;
   bool has_size_ = false;
   bool has_unqualified_ = false;
-  std::map<std::string, double, std::less<>> lowest_plain_price_;
+  // Of a piece, by currency.
+  std::map<std::pair<std::string, Addition>, double> lowest_price_;
   std::vector<const Judgement*> reliable_;
   std::vector<const Judgement*> unreliable_;
 };

@@ -51,12 +51,21 @@ class TitleReader {
     const Lexicon::Phrase phrase = lexicon_.phrase_at(tokens_, at);
     if (phrase.role == Role::kNone && read_measure(at)) return title_.measures.back().last + 1;
     mark(at, at + phrase.tokens - 1, phrase.role == Role::kPlain ? Role::kNone : phrase.role, phrase.sense);
-    if (phrase.may_be_packaging) packaging_.push_back(at);
+    title_.meanings[at].may_be_packaging = phrase.may_be_packaging;
+    has_packaging_ = has_packaging_ || phrase.may_be_packaging;
+    if (phrase.role == Role::kDamaged) read_damage(at, at + phrase.tokens - 1);
     title_.noun_leads = title_.noun_leads || phrase.noun_leads || is_of_noun_first_script(tokens_.text(at));
     if (phrase.role == Role::kTwinPack) set_pack("2", at, at + phrase.tokens - 1);
     if (phrase.role == Role::kRefurbished) title_.condition = Condition::kRefurbished;
     if (phrase.role == Role::kUsed && !title_.condition) title_.condition = Condition::kUsed;
     return at + phrase.tokens;
+  }
+
+  // "Radio, broken" states a condition, and "Broken Rice" does not.
+  void read_damage(std::size_t first, std::size_t last) {
+    const bool stands_apart = !follows(last + 1) && (!follows(first) || first > 1);
+    mark(first, last, stands_apart ? Role::kUsed : Role::kNone);
+    if (stands_apart && !title_.condition) title_.condition = Condition::kUsed;
   }
 
   // In "KX-200M" the number belongs to a part number.
@@ -146,12 +155,12 @@ class TitleReader {
 
   // A bag of 1 kg or of rice is packaging, while a camera bag of 20 l is a thing of its own.
   void read_packaging() {
-    if (packaging_.empty()) return;
+    if (!has_packaging_) return;
     const bool has_weight =
         std::ranges::find(title_.measures, Lexicon::kWeight, &Measure::dimension) != title_.measures.end();
     const bool has_contents = std::ranges::any_of(title_.measures, &Measure::is_weight_or_volume);
-    for (const std::size_t at : packaging_) {
-      if (title_.role(at) == Role::kPack || title_.role(at) == Role::kMeasure) continue;
+    for (std::size_t at = 0; at < title_.own_tokens; ++at) {
+      if (!title_.meanings[at].may_be_packaging) continue;
       const bool follows_food = at > 0 && title_.role(at - 1) == Role::kFood;
       if (!follows_food && !(title_.is_accessory_noun(at) ? has_weight : has_contents)) continue;
       // "12 cans"
@@ -200,7 +209,7 @@ class TitleReader {
   const Lexicon& lexicon_;
   Title& title_;
   const Tokens& tokens_;
-  std::vector<std::size_t> packaging_;
+  bool has_packaging_ = false;
 };
 
 }  // namespace

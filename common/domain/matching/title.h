@@ -23,6 +23,7 @@ struct Meaning {
   WordKey sense = 0;
   // It is a later word of a listed phrase.
   bool continues_phrase = false;
+  bool may_be_packaging = false;
 };
 
 // "2 TB", "500g"

@@ -1,5 +1,7 @@
 #include "common/domain/matching/tokens.h"
 
+#include <utility>
+
 #include "common/domain/matching/spelling.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
@@ -56,7 +58,9 @@ class Tokenizer {
     std::string& all = out_.characters_;
     if (!open_) {
       if (gap_ != Gap::kJoined && !all.empty() && is_digit(all.back()) && is_digit(characters.front())) all += ' ';
-      out_.tokens_.push_back({.begin = static_cast<std::uint32_t>(all.size()), .gap = gap_});
+      out_.tokens_.push_back({.begin = static_cast<std::uint32_t>(all.size()),
+                              .gap = gap_,
+                              .follows_colon = std::exchange(after_colon_, false)});
       gap_ = Gap::kJoined;
       open_ = true;
     }
@@ -127,6 +131,7 @@ class Tokenizer {
     } else if (contains("-/._", {&c, 1}) && open_) {
       close(Gap::kJoined);
     } else {
+      after_colon_ = after_colon_ || c == ':';
       close(contains("-,;:|()[]", {&c, 1}) ? Gap::kPause : Gap::kSpace);
     }
   }
@@ -136,6 +141,7 @@ class Tokenizer {
   std::size_t at_ = 0;
   Gap gap_ = Gap::kPause;
   bool open_ = false;
+  bool after_colon_ = false;
 };
 
 void Tokens::append(std::string_view text) {

@@ -24,6 +24,7 @@ struct Token {
   bool has_digit = false;
   bool has_letter = false;
   bool unspaced = false;
+  bool follows_colon = false;
 
   bool is_number() const { return has_digit && !has_letter; }
 };

@@ -97,6 +97,7 @@ TEST_P(RightProduct, ASiblingDoesNotBeatTheExactTitle) {
   EXPECT_FALSE(wins("Zapple Cola 2 l", "Zapple Cola Zero 2 l"));
   EXPECT_FALSE(wins("Nibbo Crackers Original 200g", "Nibbo Crackers Rosemary 200g"));
   EXPECT_FALSE(wins("Ashen Crown", "Ashen Crown 3"));
+  EXPECT_FALSE(wins("Ashen Crown", "Ashen Crown: Winter Siege"));
   EXPECT_FALSE(wins("Opal D5 Camera with Lens", "Opal D5 Camera without Lens"));
 }
 
@@ -158,6 +159,7 @@ TEST_P(RightProduct, OnePieceIsNotThePackAskedFor) {
 
 TEST_P(RightProduct, AnEditionOrAnExtraIsNotTheProduct) {
   EXPECT_FALSE(wins("Ledgerly 9", "Ledgerly 9 Upgrade"));
+  EXPECT_FALSE(wins("Ledgerly 9", "Upgrade to Ledgerly 9"));
   EXPECT_FALSE(wins("Ashen Crown", "Ashen Crown: Original Soundtrack"));
   EXPECT_FALSE(wins("Coastal Surveying 3rd edition", "Coastal Surveying 3rd Edition Study Guide"));
   EXPECT_TRUE(wins("Coastal Surveying 3rd edition", "Coastal Surveying, Third Edition"));
@@ -167,6 +169,8 @@ TEST_P(RightProduct, AFarCheaperOfferThatGoesOnIsTakenForAPart) {
   const Shop whole = {offer_of("Whirla M40 Mixer 600W", "80")};
   const Settled settled = settle({"whirla m40 mixer"}, {whole, {offer_of("Whirla M40 Mixer Worm Gear", "9")}});
   EXPECT_EQ(settled.by_title.at("Whirla M40 Mixer Worm Gear").ground, Ground::kCheapAddition);
+  EXPECT_EQ(settle({"whirla m40 mixer"}, {whole, {offer_of("Worm Gear Whirla M40 Mixer", "9")}}).winner,
+            whole[0].title);
   EXPECT_EQ(settle({"whirla m40 mixer"}, {whole, {offer_of("Whirla M40 Mixer Deluxe", "75")}}).winner,
             "Whirla M40 Mixer Deluxe");
 }
@@ -175,6 +179,8 @@ TEST_P(RightProduct, AShortQueryNeedsThatKindOfThing) {
   EXPECT_FALSE(wins("honey", "Fernhay Honey Mustard 200g", "Beewick Clear Honey 340g"));
   EXPECT_FALSE(wins("milk", "Fernhay Coconut Milk 400ml", "Dale Whole Milk 1L"));
   EXPECT_FALSE(wins("olive oil", "Fernhay Sardines in Olive Oil", "Molinara Olive Oil 1L"));
+  EXPECT_FALSE(wins("sugar", "Zapple Fizz Zero Sugar", "Dale Caster Sugar 1kg"));
+  EXPECT_FALSE(wins("quince", "Fernhay Quince Jelly", "Dale Ripe Quince"));
   EXPECT_FALSE(wins("lait", "Chocolat au lait 100 g", "Lait entier 1 l"));
   EXPECT_TRUE(wins("milk 1l", "Dale Fresh Whole Milk 1 Litre Bottle", "Fernhay Milk 1L"));
   EXPECT_EQ(settle({"jam"}, {{offer_of("Fernhay Cherry Jam")}}).winner, "Fernhay Cherry Jam");
@@ -184,6 +190,7 @@ TEST_P(RightProduct, AShortQueryNeedsThatKindOfThing) {
 TEST_P(RightProduct, PackagingOrAPurposeMakesNoAccessory) {
   EXPECT_TRUE(wins("fernhay couscous 2kg", "Fernhay Couscous Bag 2kg"));
   EXPECT_TRUE(wins("lard 250g", "Dale Made for Roasting Lard 250g", "Fernhay Lard 250g"));
+  EXPECT_TRUE(wins("fernhay compost 40l", "Fernhay Compost Bag 40L"));
   EXPECT_FALSE(wins("opal camera", "Opal Camera Bag 20 l"));
 }
 
@@ -238,7 +245,11 @@ TEST_P(RightProduct, TitlesDecideWhereABarcodeIsUnreliable) {
   EXPECT_EQ(settle({"", own}, shops).winner, "none");
 }
 
-TEST_P(RightProduct, BrokenIsNotNew) { EXPECT_FALSE(wins("lark q5", "Lark Q5 Radio (not working, for spares)")); }
+TEST_P(RightProduct, BrokenIsNotNew) {
+  EXPECT_FALSE(wins("lark q5", "Lark Q5 Radio (not working, for spares)"));
+  EXPECT_FALSE(wins("lark q5", "Lark Q5 Radio - broken"));
+  EXPECT_TRUE(wins("fernhay shampoo", "Fernhay Damaged Hair Shampoo"));
+}
 
 TEST_P(RightProduct, AFromPriceIsNotThatOfALargerSize) {
   Offer range = offer_of("Dune SSD 1TB / 4TB", "60");
