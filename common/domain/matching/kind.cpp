@@ -34,12 +34,16 @@ class KindReader {
     for (std::size_t at = 0; at < query.own_tokens && query.clause(at) == Clause::kMain; ++at) {
       if (query.is_model(at) && query.tokens[at].has_letter) return false;
       if (!query.may_name_a_kind(at) || query_.partner[at] >= title_.own_tokens) continue;
-      if (!noun) first_ = query_.partner[at];
-      first_ = std::min(first_, query_.partner[at]);
+      if (noun) first_ = std::min(first_, query_.partner[*noun]);
       noun = at;
     }
     if (!noun) return false;
-    noun_ = query_.partner[*noun];
+    // A brand may have the word too: "The Juice Company Orange Juice".
+    for (std::size_t at = noun_ = query_.partner[*noun]; at < title_.own_tokens; ++at) {
+      const bool repeats = offer_.partner[at] == *noun && title_.key(at) == title_.key(noun_);
+      if (repeats && title_.clause(at) == Clause::kMain && first_ != SIZE_MAX) noun_ = at;
+    }
+    first_ = std::min(first_, noun_);
     is_food_ = query.role(*noun) == Role::kFood;
     is_plural_ = query.tokens.text(*noun).ends_with('s');
     is_kind_ = names_a_kind(query, *noun);
@@ -61,7 +65,7 @@ class KindReader {
   // The word before it sets it apart from the thing: "Tuna in Olive Oil", "Mac n Cheese", "Cola Zero Sugar".
   bool follows_a_link(std::size_t at) const {
     return at > 1 && (title_.role(at - 1) == Role::kWith ||
-                      is_one_of(title_.tokens.text(at - 1), {"in", "n", "zero", "low", "reduced"}));
+                      is_one_of(title_.tokens.text(at - 1), {"in", "n", "zero", "low", "less", "reduced", "added"}));
   }
 
   // The word lists know "ice cream" as a thing of its own.
@@ -89,6 +93,8 @@ class KindReader {
     }
     for (std::size_t at = 0; at < title_.own_tokens && is_generic_; ++at) {
       if (offer_.shares(at) || !names_a_kind(title_, at) || is_brand(title_, at)) continue;
+      // Two words already narrow the kind down, and the statistics also take some adjectives for kinds.
+      if (first_ != noun_ && title_.role(at) == Role::kNone && (at + 1 < first_ || at > noun_)) continue;
       is_qualified = is_qualified || is_food_ || (at < noun_ && title_.role(at) != Role::kFood);
     }
     if (is_qualified) return KindFit::kQualified;
@@ -109,7 +115,7 @@ class KindReader {
   const Title& title_;
   const WordStatistics* catalogue_;
   // Where the title has the first of the query's words, and the query's last, which names the kind.
-  std::size_t first_ = 0;
+  std::size_t first_ = SIZE_MAX;
   std::size_t noun_ = 0;
   bool is_food_ = false;
   bool is_kind_ = false;

@@ -264,7 +264,7 @@ bool Title::may_name_a_kind(std::size_t token) const {
 }
 
 bool Title::ends_name(std::size_t token) const {
-  return !continues_at(token) || role(token) == Role::kFor || tokens.text(token) == "in" ||
+  return !continues_at(token) || role(token) == Role::kFor || is_one_of(tokens.text(token), {"in", "from"}) ||
          (role(token) == Role::kWith && key(token) != word_key("and"));
 }
 
