@@ -12,7 +12,7 @@ constexpr Millis kUsualDeadline = 30s;
 // Unless the caller sets a deadline. What is found later rarely saves a tenth of a percent.
 constexpr Duration kUsualPlanningTime = 3s;
 // What gathering leaves for the rest: a share of the deadline, but no more than this.
-constexpr int kPlanningShare = 3;
+constexpr int kPlanningShare = 4;
 constexpr Duration kLeftForPlanningMax = 5s;
 // What planning leaves for a busy machine to kill the solver and send the answer.
 constexpr int kAnsweringShare = 8;
