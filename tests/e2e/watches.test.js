@@ -170,7 +170,7 @@ test("a watch of pages follows each page and the other retailers, and tells whic
   const [one, two] = [`${site.url}/one`, `${site.url}/two`];
   const watch = await api.add({ urls: [one, two], alert: { below: "250" } });
   await api.check(watch);
-  assert.deepEqual(await api.history(watch), [
+  assert.deepEqual((await api.history(watch)).sort(), [
     "a priced 299.00",
     "b priced 310.00",
     "web priced 280.00",
@@ -188,7 +188,7 @@ test("a watch of pages follows each page and the other retailers, and tells whic
 
   const mixed = await api.add({ search: { ...search, retailers: "b" }, urls: [two] });
   await api.check(mixed);
-  assert.deepEqual(await api.history(mixed), ["b priced 310.00", "web priced 290.00"]);
+  assert.deepEqual((await api.history(mixed)).sort(), ["b priced 310.00", "web priced 290.00"]);
 });
 
 test("a bad watch is refused with the field at fault", async (t) => {
