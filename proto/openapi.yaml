@@ -704,6 +704,10 @@ components:
       type: object
       required: [retailer, id, product, title, availability, condition, observed_at, pack_size, caveats, reason]
       properties: *offer-fields
+    Choice:
+      type: object
+      required: [retailer, id, product, title, availability, condition, observed_at, pack_size, caveats]
+      properties: *offer-fields
     List:
       type: object
       description: The settings mean what they do in a search.
@@ -786,8 +790,8 @@ components:
                 description: >
                   The best offer at each retailer, those that are bought or accepted, and up to 10 uncertain ones. Each is
                   costed as if nothing else were bought.
-                items: { $ref: "#/components/schemas/Offer" }
-              more_choices: { type: array, description: Up to 15 further matches., items: { $ref: "#/components/schemas/Offer" } }
+                items: { $ref: "#/components/schemas/Choice" }
+              more_choices: { type: array, description: Up to 15 further matches., items: { $ref: "#/components/schemas/Choice" } }
         skipped:
           type: array
           description: The rows of a file that became no line.

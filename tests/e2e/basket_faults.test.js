@@ -55,7 +55,7 @@ test("a shop that asks to slow down is asked again afterwards", async (t) => {
 
 test("baskets past the limit are refused, and hanging up cancels them", async (t) => {
   const shop = await startShop(t, echo);
-  const system = await deploy(t, { retailers: { a: shop.retailer({ rate_limit: ["1/1m"] }) } });
+  const system = await deploy(t, { retailers: { a: shop.retailer({ rate_limit: ["1/60s"] }) } });
   const leaving = new AbortController();
   const list = { lines: mugs(5), deadline_ms: 900_000 };
   const paths = ["/v1/basket", "/v1/basket/stream"];
