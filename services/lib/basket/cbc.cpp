@@ -10,6 +10,11 @@
 #include <cmath>
 #include <numeric>
 
+// This replaces the shared library's function, which CBC 2.10.8 calls before it branches. That one only tunes a bound,
+// and without preprocessing it fails an assertion on some small programs. Preprocessing is no way
+// out, since with it CBC misses the best plan of some lists in the brute-force test.
+void OsiClpSolverInterface::computeLargestAway() {}
+
 namespace pb::basket {
 namespace {
 
