@@ -4,10 +4,10 @@ namespace pb::watcher {
 namespace {
 
 constexpr Duration kLookEvery = 250ms;
-// So many checks are started at a time. One that takes long makes room for another, so that a hung retailer does not
-// hold up the watches that do without it.
-constexpr std::size_t kYoungChecksMax = 64;
-constexpr Duration kYoungFor = 1s;
+// So many checks are under way at a time, so that busy workers set the pace. When none has ended for a while, those
+// that are open are taken to wait for a hung retailer, and make room for the watches that do without it.
+constexpr std::size_t kActiveChecksMax = 64;
+constexpr Duration kStuckAfter = 2s;
 constexpr std::size_t kOpenChecksMax = 2000;
 // Workers that start together with the watcher get this long to load their feeds.
 constexpr Duration kStartupPatience = 10s;
@@ -38,6 +38,7 @@ Result<Duration, store::StoreError> Checker::step() {
   if (const auto taken = take_due(now); !taken) return taken.error();
   if (checks_.size() == 0) return kLookEvery;
   const watching::CheckGroup::Progress progress = checks_.advance(now + kLookEvery);
+  if (!progress.stored.empty()) last_progress_ = Clock::now();
   stored_ += progress.stored.size();
   overtaken_ += progress.overtaken;
   lost_ += progress.lost;
@@ -53,10 +54,11 @@ bool Checker::retailers_are_ready(TimePoint now) const {
 }
 
 Result<void, store::StoreError> Checker::take_due(TimePoint now) {
+  if (now - last_progress_ > kStuckAfter) active_since_ = last_progress_ = now;
   const std::size_t room =
-      std::min(kYoungChecksMax - checks_.count_opened_since(now - kYoungFor), kOpenChecksMax - checks_.size());
+      std::min(kActiveChecksMax - checks_.count_opened_since(active_since_), kOpenChecksMax - checks_.size());
   // Leasing costs a write to disk, so it waits until it can take several.
-  if (room < kYoungChecksMax / 2 || now < next_look_ || !retailers_are_ready(now)) return {};
+  if (room < kActiveChecksMax / 2 || now < next_look_ || !retailers_are_ready(now)) return {};
   next_look_ = now + kLookEvery;
   const UtcTime time = utc_now();
   const auto due = store_.read([&](sql::Session& session) { return store::count_due(session, time, time, 1); });

@@ -28,6 +28,9 @@ class Checker final : public Lifecycle {
   store::Store& store_;
   watching::CheckGroup checks_;
   TimePoint started_;
+  TimePoint last_progress_;
+  // Checks that were opened earlier are stuck.
+  TimePoint active_since_;
   TimePoint next_look_;
   TimePoint next_renewal_;
   std::atomic<std::uint64_t> stored_ = 0;

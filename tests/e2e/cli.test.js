@@ -43,7 +43,10 @@ test("init writes a configuration that works, and overwrites nothing", async (t)
 test("the demo finds a winner among every kind of source", async (t) => {
   const shop = `127.0.0.1:${await freePort()}`;
   start(t, PRICEBUSTER, ["demo-shop", `${ROOT}/deploy/demo/shops`, "--listen", shop]);
-  const system = await up(t, `${ROOT}/deploy/demo/pricebuster.toml`, { DEMO_SHOP: `http://${shop}` });
+  const system = await up(t, `${ROOT}/deploy/demo/pricebuster.toml`, {
+    DEMO_SHOP: `http://${shop}`,
+    PRICEBUSTER_STATE_DIR: tempFolder(t),
+  });
   assert.equal(statuses(await system.search({ q: "orbit x3" })).hazel, "timeout");
   const { examples } = await (await system.get("/page.json")).json();
   const results = await Promise.all(examples.map((q) => system.search({ q, deadline_ms: 30_000, limit: 200 })));

@@ -162,6 +162,7 @@ test("after downtime a watch is checked once, and hung checks delay no other", a
   assert.equal((await api.list()).filter((each) => each.checked_at).length, 1);
   assert.equal(await watcher.stop(), 0);
   assert.equal(await store.sql(system, "SELECT max(leased_until) FROM watches"), "0");
+  stuck.close();
 });
 
 test("the store is private, and a full disk loses nothing and harms no search", async (t) => {

@@ -14,6 +14,8 @@ using SearchPairs = search::Parameters::Pairs;
 
 // An item's price keeps the fractions of a cent that parts are sold at.
 constexpr int kPriceDecimals = 8;
+// A hung shop ends sooner, at its own `timeout_ms`, or is paused. A check that waits so long has been in our queues.
+constexpr Duration kLongWait = 50s;
 
 void set_parameter(SearchPairs& pairs, std::string_view name, std::string_view value) {
   std::erase_if(pairs, [&](const auto& pair) { return pair.first == name; });
@@ -77,7 +79,9 @@ alerting::Sighting sighting_of(const Entry& entry, PointState state) {
 SourceReading reading_of_report(const search::RetailerReport& report, bool brokers_up) {
   if (report.status == Status::kOk && !report.stale)
     return {.outcome = report.partial ? Outcome::kPartial : Outcome::kRead};
-  const bool is_deferred = !brokers_up || report.status == Status::kRateLimited || report.status == Status::kOverloaded;
+  const bool has_queued = report.status == Status::kTimeout && report.elapsed >= kLongWait;
+  const bool is_deferred =
+      !brokers_up || has_queued || report.status == Status::kRateLimited || report.status == Status::kOverloaded;
   const std::string_view fallback = report.stale ? "its prices could not be refreshed" : kStatusNames[report.status];
   return {.outcome = is_deferred ? Outcome::kDeferred : Outcome::kFailed,
           .detail = tidy(report.detail.empty() ? fallback : report.detail),
