@@ -1,10 +1,15 @@
 #include "services/lib/search/broker_client.h"
 
+#include <thread>
+
 #include "common/infra/base/hash.h"
 #include "common/infra/base/text.h"
 
 namespace pb::search {
 namespace {
+
+constexpr Duration kStartPatience = 1s;
+constexpr Duration kStartCheckInterval = 2ms;
 
 RetailerDirectory retailer_directory_of(const config::Config& settings) {
   std::vector<wire::DirectoryEntry> configured;
@@ -40,6 +45,11 @@ void BrokerClient::on_start() {
             .lost = [this, broker] { on_directory(broker, std::nullopt); }}));
   }
   loop_.start();
+  // A load balancer may send searches as soon as the port opens, which is after this. They would find no broker,
+  // or not yet their retailers' homes.
+  const TimePoint limit = Clock::now() + kStartPatience;
+  while (retailer_directory()->brokers_up() < settings_->broker.endpoints.size() && Clock::now() < limit)
+    std::this_thread::sleep_for(kStartCheckInterval);
 }
 
 void BrokerClient::on_stop() {
