@@ -64,6 +64,10 @@ class KindReader {
 
   // The word before it sets it apart from the thing: "Tuna in Olive Oil", "Mac n Cheese", "Cola Zero Sugar".
   bool follows_a_link(std::size_t at) const {
+    // An "in" may stand further back: "Anchovies in Extra Virgin Olive Oil". That of "2 in 1" links nothing.
+    for (std::size_t word = at; word > 2 && title_.continues_at(word); --word) {
+      if (title_.tokens.text(word - 1) == "in" && title_.may_name_a_kind(word - 2)) return true;
+    }
     return at > 1 && (title_.role(at - 1) == Role::kWith ||
                       is_one_of(title_.tokens.text(at - 1), {"in", "n", "zero", "low", "less", "reduced", "added"}));
   }
