@@ -27,7 +27,7 @@ const startApp = (t, scripts) =>
     if (path === "/old-api") return withStatus(response, 307, "", { Location: "/api" });
     if (path === "/hang") return undefined;
     if (!(path in scripts)) return withStatus(response, 500);
-    return withStatus(response, 200, shell(scripts[path]), { "Set-Cookie": "visit=1" });
+    return withStatus(response, 200, shell(scripts[path]), { "Content-Type": "text/html", "Set-Cookie": "visit=1" });
   });
 
 const rendered = (shop, path, more) => ({
