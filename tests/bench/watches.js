@@ -33,8 +33,8 @@ async function searchBeside(system, isOver) {
 async function timeChart(api, sql, watch) {
   const now = Math.floor(Date.now() / 1000);
   await sql(`WITH RECURSIVE n (i) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT i + 1 FROM n WHERE i < ${POINTS})
-    INSERT INTO points SELECT '${watch.id}', i - ${POINTS + 1}, ${now} - (${POINTS + 60} - i) * 60, 'shop' || i % 10,
-    'shop' || i % 10, '1', 'priced', CAST(200 + i * 7919 % 97 AS TEXT), NULL, 200 + i * 7919 % 97 FROM n`);
+    INSERT INTO points SELECT '${watch.id}', i - ${POINTS + 1}, ${now} - (${POINTS + 60} - i) * 60, 'shop' || (i % 10),
+    'shop' || (i % 10), '1', 'priced', CAST(200 + i * 7919 % 97 AS TEXT), NULL, 200 + i * 7919 % 97 FROM n`);
   const medians = [];
   for (const days of [Infinity, 30]) {
     const since = `${new Date(Math.max(now - days * 86_400, 0) * 1000).toISOString().slice(0, 19)}Z`;

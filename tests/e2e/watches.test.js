@@ -134,11 +134,12 @@ for (const kind of STORES) {
     await api.check(watch);
     const now = Math.floor(Date.now() / 1000);
     await sql(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000)
-      INSERT INTO points SELECT '${watch.id}', i - 5001, ${now} - (5001 - i) * 60, 'a', 'a', 'x2', 'priced',
+      INSERT INTO points SELECT '${watch.id}', i - 5001, ${now} - (5001 - i) * 60, 'a', 'a', 'x, 2', 'priced',
       CASE i WHEN 4321 THEN '111' ELSE '300' END, NULL, CASE i WHEN 4321 THEN 111 ELSE 300 END FROM n`);
     const since = new Date((now - 2000 * 60) * 1000);
     const points = await api.points(watch, `?samples=50&since=${since.toISOString().slice(0, 19)}Z`);
     assert.ok(points.length >= 50 && points.length <= 53, `${points.length} points`);
+    assert.deepEqual(points[9], { ...points[0], id: points[9].id, observed_at: points[9].observed_at });
     assert.ok(new Date(points[0].observed_at) < since);
     const totals = new Set(points.map((point) => point.total.amount));
     assert.deepEqual([...totals].sort(), ["111.00", "299.00", "300.00", "310.00"]);

@@ -30,10 +30,10 @@ class PostgresSession final : public Session {
     PQsetNoticeProcessor(get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
     PQsetnonblocking(get(), 1);
     // A process that freezes in a transaction must not hold up the others. Each statement must see what was committed
-    // before it, whatever the server's default.
+    // before it, whatever the server's default. Rows in order come from an index, even where the statistics are old.
     const auto patience = Millis(kPatience).count();
     execute(cat("SET statement_timeout = ", patience, "; SET idle_in_transaction_session_timeout = ", patience / 2,
-                "; SET default_transaction_isolation = 'read committed'"),
+                "; SET default_transaction_isolation = 'read committed'; SET enable_sort = off; SET jit = off"),
             kPatience);
   }
 

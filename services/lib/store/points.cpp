@@ -43,6 +43,21 @@ std::vector<StoredPoint> first_and_lowest(sql::Session& session, const Watch& wa
   return points;
 }
 
+// Gives the columns of kPointColumns. Only the offer's ID, which comes last, can hold a comma.
+sql::Row unpack_point(std::string_view text, std::string_view source) {
+  constexpr std::size_t kSourceColumn = 2;
+  constexpr std::size_t kOfferColumn = 4;
+  constexpr std::array<std::size_t, 7> kColumnsInText = {0, 1, 3, 5, 6, 7, 8};
+  sql::Row row(kColumnsInText.size() + 2);
+  for (const std::size_t column : kColumnsInText) {
+    row[column].text = text.substr(0, text.find(','));
+    text.remove_prefix(std::min(row[column].text.size() + 1, text.size()));
+  }
+  row[kSourceColumn].text = source;
+  row[kOfferColumn].text = text;
+  return row;
+}
+
 std::vector<StoredPoint> sample_source(sql::Session& session, std::string_view watch_id, std::string_view source,
                                        UtcTime since, UtcTime now, std::size_t samples) {
   const sql::Row first = session.run(
@@ -54,14 +69,21 @@ std::vector<StoredPoint> sample_source(sql::Session& session, std::string_view w
   const UtcTime start = time_in(first[1]);
   const std::int64_t step =
       std::max<std::int64_t>((now - start).count(), 0) / static_cast<std::int64_t>(samples - 1) + 1;
-  // Each moment costs one step down an index.
-  return select_points(
-      session,
-      "number IN (WITH RECURSIVE moments (moment) AS"
+  // Each moment costs one step down an index. Such a subquery gives one value, so a point comes as one text: joining
+  // its number to the table instead would let a planner with old statistics scan the whole history.
+  const auto texts = session.run(
+      "WITH RECURSIVE moments (moment) AS"
       " (SELECT CAST($3 AS BIGINT) UNION ALL SELECT moment + $4 FROM moments WHERE moment < $5)"
-      " SELECT (SELECT number FROM points WHERE watch_id = $1 AND source = $2 AND observed_at <= moment"
-      " ORDER BY observed_at DESC, number DESC LIMIT 1) FROM moments)",
+      " SELECT (SELECT number || ',' || observed_at || ',' || retailer || ',' || state || ',' || coalesce(total, '')"
+      " || ',' || coalesce(assumed, '') || ',' || coalesce(CAST(sort_key AS TEXT), '') || ',' || coalesce(offer_id, '')"
+      " FROM points WHERE watch_id = $1 AND source = $2 AND observed_at <= moment"
+      " ORDER BY observed_at DESC, number DESC LIMIT 1) FROM moments",
       {watch_id, source, start, step, now});
+  std::vector<sql::Row> rows;
+  for (const sql::Row& text : texts) {
+    if (!text[0].text.empty()) rows.push_back(unpack_point(text[0].text, source));
+  }
+  return points_in(std::move(rows));
 }
 
 }  // namespace
