@@ -135,6 +135,23 @@ class PageReader {
     }
   }
 
+  // The cards on such a page are suggestions, however many they are. "product.group" is the type of a category.
+  bool is_marked_as_one_product(const std::vector<const MarkedProduct*>& own) const {
+    const std::string_view type = page_.meta("og:type");
+    if (request_.must_be_product || (contains(type, "product") && type != "product.group")) return true;
+    const Words heading(page_.heading());
+    return !heading.show(Cue::kSearch) && std::ranges::any_of(own, [&](const MarkedProduct* product) {
+      return product->has_price() && !product->is_listed && Words(product->name).likeness(heading) >= 0.5;
+    });
+  }
+
+  // "You searched: tin mug", in any language.
+  bool heading_repeats_query() const {
+    const std::size_t colon = page_.heading().rfind(':');
+    return colon != std::string::npos && !request_.query.empty() &&
+           Words(page_.heading().substr(colon + 1)).likeness(Words(request_.query)) == 1;
+  }
+
   void read_markup() {
     std::vector<MarkedProduct> products;
     const auto json_ld = read_json_ld(page_);
@@ -149,9 +166,9 @@ class PageReader {
     const bool is_sure =
         says_product || (!own.empty() && (!is_search || (own.size() == products.size() && own.size() <= 2)));
     std::vector<Record> cards;
-    if (!request_.must_be_product && page_.meta("og:type") != "product" && retailer_.mapping.paths().empty())
+    if (!is_marked_as_one_product(own) && retailer_.mapping.paths().empty())
       cards = read_cards(page_, context_, request_.query);
-    // Some lists mark themselves up as one product.
+    // The first product of a list may pass for the page's own.
     const bool is_list = cards.size() > (is_sure ? kCardsBesideAProductMax : 0);
     if (is_list || (!is_sure && (is_search || visible_availability(page_) != Availability::kOutOfStock))) {
       read_list(products);
@@ -161,6 +178,7 @@ class PageReader {
       content_.has_more = !content_.records.empty() && has_next_page(page_);
       if (content_.records.empty() && content_.links.empty()) find_result_links();
       if (!content_.records.empty() || !content_.links.empty() || heading.show(Cue::kSearch)) return;
+      if (!is_sure && heading_repeats_query()) return;
     }
     content_ = read_own_product(page_, own, context_);
     apply_fields();

@@ -110,12 +110,12 @@ class PriceChooser {
     if (candidates.empty()) candidates = draw([](const PriceColumn& price) { return price.kind == Kind::kSale; });
     if (candidates.empty()) return;
     const PriceColumn best = candidates.front();
-    std::vector<Column> rivals = {*best.column};
+    std::vector<Column> rivals = {{best.column->name}};
     for (const PriceColumn& other : std::span(candidates).subspan(1)) {
       // "Unit price" does not rule out "Dealer price", as a plain "Price" does.
       const bool is_rival = rank(other) == rank(best) || (best.kind == Kind::kSelling && other.kind == Kind::kOther &&
                                                           other.per.empty() && !is_empty(*other.column));
-      if (is_rival && !has_same_values(*other.column, *best.column)) rivals.push_back(*other.column);
+      if (is_rival && !has_same_values(*other.column, *best.column)) rivals.push_back({other.column->name});
     }
     prices_.insert(prices_.end(), candidates.begin(), candidates.end());
     if (rivals.size() > 1) {

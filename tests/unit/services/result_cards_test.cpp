@@ -82,6 +82,18 @@ TEST(ResultCards, AProductsOwnPageIsNoList) {
             Lines{"Big Mug 400: €7.00 unknown"});
 }
 
+TEST(ResultCards, APageThatCallsItselfAProductIsNoListHoweverManyCardsItHas) {
+  std::string html = "<meta property='og:type' content='product.item'><h1>Big Mug 400</h1><ul>";
+  for (int i = 1; i <= 20; ++i) html += cat("<li><a href='/p/", i, "'>Oak Pot No ", i, "</a> <b>€5.00</b></li>");
+  EXPECT_NE(results_of(html + "</ul>").format, "the visible results");
+}
+
+TEST(ResultCards, AHeadingThatRepeatsTheQueryIsNoProduct) {
+  EXPECT_EQ(cards_in("<h1>Gezocht: tin mug</h1><div><p>This week: socks</p><span class='price'>€3.00</span></div>",
+                     "tin mug"),
+            Lines{});
+}
+
 TEST(ResultCards, AFurtherPageIsNoted) {
   const std::string list = cat("<h1>Search</h1>", three_mugs("<li><a href='/p/NUMBER'>NAME Mug</a> <b>PRICE</b></li>"));
   EXPECT_FALSE(results_of(list).has_more);
