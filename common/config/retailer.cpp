@@ -200,7 +200,10 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
 
   const std::string label = tidy(section["label"].text().value_or(""));
   if (label.size() > kNameBytesMax) section["label"].fail(cat("is longer than ", kNameBytesMax, " bytes"));
-  if (kind == Kind::kExternal) return {.name = table.key, .label = label, .is_external = true};
+  if (kind == Kind::kExternal) {
+    section.finish();
+    return {.name = table.key, .label = label, .is_external = true};
+  }
 
   Retailer retailer{.name = table.key, .label = label, .terms = read_terms(section)};
   read_text_settings(section, retailer);
@@ -224,6 +227,11 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
       section["pause_after_failures"].integer(0, 1'000'000).value_or(policy.pause_after_failures);
   const auto cache = section["cache_s"].seconds();
 
+  if (kind == Kind::kFeed || kind == Kind::kHtml) {
+    retailer.keep_at_least_percent =
+        section["keep_at_least_percent"].count(0, 100).value_or(retailer.keep_at_least_percent);
+  }
+
   switch (kind) {
     case Kind::kFeed:
       retailer.source = read_feed_settings(section);
@@ -244,10 +252,6 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
       break;
     case Kind::kExternal:
       break;
-  }
-  if (retailer.is_catalogue()) {
-    retailer.keep_at_least_percent =
-        section["keep_at_least_percent"].count(0, 100).value_or(retailer.keep_at_least_percent);
   }
   policy.cache = cache.value_or(retailer.is_catalogue() ? 0s : 60s);
   if (const RequestTemplate* request = retailer.request(); request != nullptr && !retailer.is_catalogue()) {
