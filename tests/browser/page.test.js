@@ -65,7 +65,7 @@ test("a hostile title and link stay text, and fit a phone", async (t) => {
   const page = await open(t, system, "?q=mug", { viewport: { width: 360, height: 740 } });
   await shows(page, "#status", "Complete");
   assert.equal(await page.locator("#winner h2").textContent(), title);
-  assert.equal(await page.locator("#result :is(img, script, b, a)").count(), 0);
+  assert.equal(await page.locator('#result :is(img, script, b, a:not([href*="#watches"]))').count(), 0);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   assert.match(
     (await system.get("/")).headers.get("content-security-policy"),

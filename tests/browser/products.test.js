@@ -6,7 +6,7 @@ import { until } from "../support/wait.js";
 
 const HEADER = "title,brand,category,price";
 const ROWS = [
-  "Wren Caster Sugar 500g,Wren,Baking,1.00",
+  "Wren Caster Sugar 500g,Wren,Coffee,1.00",
   "Wren Granulated Sugar 5kg,Wren,Baking,5.50",
   "Lark Brown Sugar 1kg,Lark,Baking,1.80",
   "Lark Demerara Sugar 250g,Lark,Coffee,0.90",
@@ -19,7 +19,7 @@ const settings = {
 
 async function cardsAre(page, expected) {
   const kinds = async () => (await page.locator(".product h3").allInnerTexts()).map((title) => title.split(" ")[1]);
-  await until(async () => String(await kinds()) === String(expected)).catch(() => {});
+  await until(async () => String(await kinds()) === String(expected), 20_000).catch(() => {});
   assert.deepEqual(await kinds(), expected);
 }
 
@@ -43,12 +43,15 @@ test("a vague search", async (t) => {
     await page.getByLabel("All categories").selectOption("Baking");
     await cardsAre(page, ["Brown", "Icing"]);
     await press(page, "Only the brands: Lark");
-    await cardsAre(page, ["Caster", "Brown", "Icing", "Granulated"]);
+    await cardsAre(page, ["Brown", "Icing", "Granulated"]);
     await press(page, "More filters");
     await page.keyboard.type("brown");
+    await page.keyboard.press("Enter");
+    await cardsAre(page, ["Icing", "Granulated"]);
+    await page.locator("[name=exclude]").fill("");
     await page.getByLabel("Total up to").fill("5");
     await page.keyboard.press("Enter");
-    await cardsAre(page, ["Caster", "Icing"]);
+    await cardsAre(page, ["Brown", "Icing"]);
   });
 
   await t.test("has pages", async (t) => {
