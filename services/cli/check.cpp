@@ -144,10 +144,10 @@ std::string terms_text(const Terms& terms) {
 }
 
 // Why a worker could not serve what was read; else empty. A search that finds nothing is no fault.
-std::string why_unfit(const DryRun& run, const config::Retailer& retailer) {
+std::string why_unfit(const DryRun& run, const config::Retailer& retailer, const Query& query) {
   const Notes& notes = run.reading.notes;
   if (std::string why = notes.why_nothing(); !why.empty()) return why;
-  return retailer.is_catalogue() && notes.offer_count == 0 ? "it has no offers" : "";
+  return retailer.is_catalogue() && query.text().empty() && notes.offer_count == 0 ? "it has no offers" : "";
 }
 
 std::string unread_text(const Notes& notes) {
@@ -196,7 +196,7 @@ int run_check(const CheckFlags& flags) {
   const matching::Lexicon lexicon = load_lexicon(settings);
   DryRun run = worker::dry_run(settings, retailer, lexicon, query, flags.sample);
   if (!flags.json && !run.error) std::cout << dry_run_text(run, retailer.terms, lexicon, flags.all);
-  if (const std::string why = why_unfit(run, retailer); !run.error && !why.empty()) run.error.emplace(why);
+  if (const std::string why = why_unfit(run, retailer, query); !run.error && !why.empty()) run.error.emplace(why);
   if (flags.json) std::cout << dry_run_json(run, retailer.name, lexicon);
   if (run.error)
     throw std::runtime_error(

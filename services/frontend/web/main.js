@@ -46,7 +46,8 @@ async function followAddress() {
 addEventListener("popstate", followAddress);
 followAddress();
 
-const { examples, needs_key } = await pageSettings();
+// The page works without these, and a view says so itself if the server cannot be reached.
+const { examples, needs_key } = await pageSettings().catch(() => ({ examples: [], needs_key: false }));
 fill(
   find("#examples"),
   ...examples.map((q) => Object.assign(element("a", q), { href: `?${new URLSearchParams({ q })}` })),
