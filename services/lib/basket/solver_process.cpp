@@ -10,7 +10,6 @@
 
 #include <array>
 #include <csignal>
-#include <cstring>
 #include <fstream>
 #include <system_error>
 
@@ -43,7 +42,7 @@ void append_bytes(std::string& bytes, const std::vector<T>& values) {
 template <typename T>
 bool take_bytes(std::string_view& bytes, T& value) {
   if (bytes.size() < sizeof value) return false;
-  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
   bytes.remove_prefix(sizeof value);
   return true;
 }

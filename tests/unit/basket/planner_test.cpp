@@ -32,6 +32,7 @@ TEST(Basket, OneOrderThatShipsFreeBeatsTheCheapestForEachLine) {
   EXPECT_TRUE(list.planned.proven);
   EXPECT_EQ(list.planned.cheapest_each.value().total, dec("116"));
   std::vector<std::string> single;
+  single.reserve(list.planned.single.size());
   for (const auto& [retailer, plan] : list.planned.single) single.push_back(cat(retailer, ' ', plan.total.to_string()));
   EXPECT_THAT(single, ElementsAre("a 95", "b 105", "c 106"));
 }
