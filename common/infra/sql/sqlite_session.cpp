@@ -88,6 +88,7 @@ class SqliteSession final : public Session {
     if (const auto known = prepared_.find(statement); known != prepared_.end()) return known->second.get();
     sqlite3_stmt* compiled = nullptr;
     const int size = static_cast<int>(statement.size());
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): its size goes with it.
     if (sqlite3_prepare_v2(database_.get(), statement.data(), size, &compiled, nullptr) != SQLITE_OK) fail();
     return prepared_.emplace(statement, compiled).first->second.get();
   }
