@@ -69,6 +69,15 @@ test("shipping counts on both sides where the catalogue states its own", async (
   assert.deepEqual([brief, rows[0].price], [["1 undercut 1.00 r6"], "48.00"]);
 });
 
+test("without a size or a model, only the same words undercut", async (t) => {
+  const files = {
+    "own.csv": "id,title,price\n1,Fenna Tomato Ketchup,4\n2,Haddock Fillet,26\n",
+    "rival.csv": "id,title,price\nk,FENNA Ketchup Tomato,3\nh,Harbour Haddock Fillet,4\n",
+  };
+  const system = await deploy(t, { files, retailers: { rival: feed("rival.csv") } });
+  assert.deepEqual((await compare(t, system)).brief, ["1 undercut 1.00 k", "2 uncertain 22.00 h"]);
+});
+
 test("decisions hold, and are carried from report to report", async (t) => {
   const system = await deploy(t, market);
   const first = await compare(t, system, "--except", "me");

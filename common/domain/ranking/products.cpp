@@ -40,7 +40,7 @@ std::vector<std::pair<std::string_view, std::string>> handle_of(const Product& p
   add("brand", offer.brand);
   add("mpn", offer.mpn);
   if (entry.measure != nullptr && (!offer.contents.empty() || offer.pack_size) &&
-      measure_of({.title = offer.title}) != *entry.measure)
+      measure_of({.title = offer.title, .currency = offer.currency}) != *entry.measure)
     add("contents", cat(entry.measure->amount.to_string(), ' ', kMeasureUnitNames[entry.measure->unit]));
   if (const Condition condition = product.lowest->judgement->condition; condition != Condition::kNew)
     add("condition", std::string(condition == Condition::kUnknown ? "any" : kConditionNames[condition]));

@@ -38,10 +38,12 @@ std::vector<Entry> entries_of(const JudgedReplies& replies, const Filter& filter
 
 // A product's handle describes one of its offers, and finds the others by the rule that grouped them.
 void keep_exact_product(std::span<Entry> entries, const Query& query, const matching::Matcher& matcher) {
-  const Offer described{.title = query.q, .brand = query.brand, .gtin = query.gtin, .mpn = query.mpn};
+  Offer described{.title = query.q, .brand = query.brand, .gtin = query.gtin, .mpn = query.mpn};
   const matching::Fingerprint wanted(described, matcher.read(described));
-  const std::optional<Measure> contents = query.filter.contents ? query.filter.contents : measure_of(described);
   for (Entry& entry : entries) {
+    // The currency tells an American pint from a British one.
+    described.currency = entry.offer->currency;
+    const std::optional<Measure> contents = query.filter.contents ? query.filter.contents : measure_of(described);
     const bool is_same =
         same_product(wanted, contents ? &*contents : nullptr, entry.judgement->fingerprint, entry.measure);
     if (is_same && !entry.match.is_same_product()) entry.match = {matching::Verdict::kTitle, "the same product"};

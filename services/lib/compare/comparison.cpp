@@ -1,10 +1,13 @@
 #include "services/lib/compare/comparison.h"
 
+#include <set>
+
 #include "common/domain/measure/contents.h"
 #include "common/domain/ranking/offer_filter.h"
 #include "common/domain/ranking/shipping.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
+#include "common/infra/base/word_list.h"
 
 namespace pb::compare {
 namespace {
@@ -60,6 +63,12 @@ bool has_caveat(Value offer, Caveat caveat) {
   return false;
 }
 
+std::set<std::string> words_of(std::string_view title) {
+  const std::string spaced = spaced_words(title);
+  const std::vector<std::string_view> words = split_any(spaced, " ");
+  return {words.begin(), words.end()};
+}
+
 // A search is content with a title that has all its words. To undercut, an offer must be the very same size too.
 bool is_sure(const Offer& own, Value offer) {
   if (has_caveat(offer, Caveat::kFromPrice) || has_caveat(offer, Caveat::kSpelling)) return false;
@@ -67,7 +76,10 @@ bool is_sure(const Offer& own, Value offer) {
   const auto own_contents = measure_of(own);
   const auto amount = amount_of(offer["measure"]);
   const auto unit = kMeasureUnitNames.find(offer["measure"]["unit"].text());
-  if (!own_contents || !amount || !unit) return !own_contents && !amount;
+  // With neither a size nor a model to go by, every other word may mean another product.
+  if (!own_contents && !amount)
+    return has_digit(own.title) || !own.mpn.empty() || words_of(own.title) == words_of(offer["title"].text());
+  if (!own_contents || !amount || !unit) return false;
   return ranking::same_contents(*own_contents, {*amount, *unit});
 }
 

@@ -67,6 +67,13 @@ TEST(Products, AHandleAsksForJustItsProduct) {
   }
 }
 
+TEST(Products, AHandleKeepsItsPintBritish) {
+  const std::vector<RetailerReply> shelves = {{{offer_of("Fenna Whole Milk 2 Pints")}}};
+  const SearchResult all = result_of({{"q", "milk"}}, shelves);
+  const auto handle = ranking::handle_of(ranking::products_of(all.ranking).at(0));
+  EXPECT_EQ(result_of({handle.begin(), handle.end()}, shelves).ranking.offers.size(), 1U);
+}
+
 TEST(Browsing, SortsByTheKilogramWithUnknownContentsLast) {
   const SearchResult result = result_of({{"q", "sugar"}, {"sort", "measure_price"}}, sugar_shelves());
   EXPECT_THAT(titles_of(result),
