@@ -6,6 +6,9 @@ namespace {
 // Nothing interrupts a thread when its client leaves, so it has to look. It looks less often as the search goes on.
 constexpr Millis kFirstClientCheck = 200ms;
 constexpr Millis kLastClientCheck = 1s;
+// With thousands of searches open, that looking would cost them their deadlines.
+constexpr std::size_t kCrowd = 1000;
+constexpr Millis kCrowdedClientCheck = 5s;
 // Proxies and firewalls drop a connection that is silent for long.
 constexpr Duration kKeepAliveInterval = 5s;
 
@@ -19,7 +22,8 @@ AdmittedSearches::AdmittedSearches(const Services& services, Admission::Place pl
       client_left_(request.client_left),
       key_name_(caller == nullptr ? "" : caller->name),
       group_(services.engine, reports_every_reply),
-      client_checks_(kFirstClientCheck, kLastClientCheck),
+      client_checks_(place_.open_before > kCrowd ? Backoff(kCrowdedClientCheck, kCrowdedClientCheck)
+                                                 : Backoff(kFirstClientCheck, kLastClientCheck)),
       next_keep_alive_(arrival_ + kKeepAliveInterval) {}
 
 AdmittedSearches::~AdmittedSearches() {
