@@ -1,5 +1,6 @@
 #include "services/frontend/basket_routes.h"
 
+#include "services/frontend/event_stream.h"
 #include "services/frontend/search_routes.h"
 #include "services/lib/basket/basket_csv.h"
 #include "services/lib/basket/basket_job.h"
@@ -17,7 +18,7 @@ std::string progress_event(const basket::BasketProgress& progress, Duration elap
   out.key("done").number(static_cast<std::int64_t>(progress.done));
   out.key("count").number(static_cast<std::int64_t>(progress.count));
   out.key("elapsed_ms").number(to_millis(elapsed).count());
-  return cat("event: progress\ndata: ", out.end_object().take(), "\n\n");
+  return event("progress", out.end_object().take());
 }
 
 }  // namespace
@@ -57,9 +58,9 @@ class BasketRoutes::OpenBasket {
       return is_wanted() && write(progress_event(progress, now - arrival_));
     });
     if (result) {
-      write(cat("event: result\ndata: ", *result, "\n\n"));
+      write(event("result", *result));
     } else if (owner_.stopping_) {
-      write(cat("event: error\ndata: ", unavailable(kStoppingDetail).body, "\n\n"));
+      write(event("error", unavailable(kStoppingDetail).body));
     }
   }
 
@@ -93,10 +94,8 @@ http::Response BasketRoutes::answer(const http::Request& request, const config::
   if (directory->brokers_up() == 0) return unavailable("no broker can be reached");
   http::Response response;
   if (streamed) {
-    response = {.content_type = "text/event-stream",
-                .headers = {{"X-Accel-Buffering", "no"}},
-                .stream = [open, list = std::make_shared<const basket::BasketRequest>(std::move(*list))](
-                              const http::Response::Write& write) { open->stream(*list, write); }};
+    response = event_stream([open, list = std::make_shared<const basket::BasketRequest>(std::move(*list))](
+                                const http::Response::Write& write) { open->stream(*list, write); });
   } else {
     response = open->respond(*list, as_csv);
   }

@@ -2,6 +2,7 @@
 
 #include "common/infra/json/writer.h"
 #include "services/frontend/batch_request.h"
+#include "services/frontend/event_stream.h"
 
 namespace pb::frontend {
 namespace {
@@ -10,14 +11,6 @@ using Write = http::Response::Write;
 
 // A browser's EventSource connects again when a stream ends, and names the last ID that it saw.
 constexpr std::string_view kFinishedId = "finished";
-
-std::string event(std::string_view name, std::string_view data) {
-  return cat("event: ", name, "\ndata: ", data, "\n\n");
-}
-
-http::Response event_stream(std::function<void(const Write&)> stream) {
-  return {.content_type = "text/event-stream", .headers = {{"X-Accel-Buffering", "no"}}, .stream = std::move(stream)};
-}
 
 http::Response with_id(http::Response response, const std::string& id) {
   response.headers.emplace_back("X-Request-Id", id);
