@@ -149,6 +149,7 @@ Hello read_hello(Value header) {
 Directory read_directory(Value header) {
   Directory directory{.instance = read_name(header, "instance")};
   directory.broker = read_text(header["broker"], kNameBytesMax);
+  directory.leaving = read_flag(header["leaving"]);
   for (const Value source : read_list(required(header, "retailers"), kRetailersMax)) {
     directory.retailers.push_back({.name = read_name(source, "name"),
                                    .workers = read_number(source, "workers"),

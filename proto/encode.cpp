@@ -92,6 +92,7 @@ class Encoder {
 
   void write(const Directory& directory) {
     out_.text("directory").key("instance").text(directory.instance).text_if_any("broker", directory.broker);
+    out_.flag_if_set("leaving", directory.leaving);
     out_.key("retailers").begin_array();
     for (const DirectoryEntry& entry : directory.retailers) {
       out_.begin_object().key("name").text(entry.name).key("workers").number(entry.workers);

@@ -149,6 +149,8 @@ struct Directory {
   std::vector<DirectoryEntry> retailers;
   // The broker's name, which outlasts a restart. Homes are chosen by it.
   std::string broker;
+  // The broker is about to stop, so new requests should go to another if there is one.
+  bool leaving = false;
 };
 
 // Where a worker takes a retailer's home to be, as told to one broker.

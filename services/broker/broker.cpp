@@ -29,6 +29,7 @@ void Broker::on_message(const Peer& peer, wire::Role role, wire::Message message
 
 bool Broker::on_frontend_message(const Peer& peer, wire::Message& message, TimePoint now) {
   if (auto* request = std::get_if<wire::Request>(&message)) {
+    handover_.on_request(now);
     if (RetailerQueue* queue = find_queue(request->retailer)) {
       queue->on_request(peer, std::move(*request), now);
     } else {
@@ -134,10 +135,25 @@ void Broker::heartbeat(TimePoint now) {
     return !queues_.contains(entry.first) && entry.second.expires() < now - kUnservedLifetime;
   });
   shared_.cache.sweep(now);
+  handover_.on_heartbeat(load(), now);
+}
+
+void Broker::begin_leaving(TimePoint now) {
+  handover_.begin_leaving(now);
+  shared_.directory_changed = true;
+}
+
+Handover::Load Broker::load() const {
+  Handover::Load load{.has_frontend = !subscribers_.empty()};
+  for (const auto& [name, queue] : queues_) {
+    load.has_worker = load.has_worker || queue.slots().ready() > 0;
+    load.has_jobs = load.has_jobs || queue.jobs().waiting_count() + queue.jobs().running_count() > 0;
+  }
+  return load;
 }
 
 wire::Directory Broker::directory(TimePoint now) const {
-  wire::Directory directory{.instance = instance_, .broker = name_};
+  wire::Directory directory{.instance = instance_, .broker = name_, .leaving = handover_.is_leaving()};
   for (const auto& [name, queue] : queues_) directory.retailers.push_back(queue.entry(now));
   return directory;
 }

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "proto/transport/keys.h"
+#include "services/broker/handover.h"
 #include "services/broker/retailer_queue.h"
 
 namespace pb::broker {
@@ -39,6 +40,11 @@ class Broker {
   void on_unreachable(const Peer& peer, TimePoint now);
   void on_timer(TimePoint now);
 
+  // See Handover. A broker that is leaving asks the front ends to prefer another, and goes on serving.
+  Result<void> readiness(TimePoint now) const { return handover_.readiness(now); }
+  void begin_leaving(TimePoint now);
+  bool may_exit(TimePoint now) const { return handover_.may_exit(load(), now); }
+
   TimePoint next_wakeup() const { return shared_.directory_changed ? TimePoint::min() : shared_.wakeup; }
   Outbox take_outbox() { return std::exchange(shared_.outbox, {}); }
 
@@ -64,6 +70,7 @@ class Broker {
   void on_hello(const Peer& peer, wire::Hello hello, TimePoint now);
   void remove_worker(const Peer& peer, bool left_in_order, TimePoint now);
   void heartbeat(TimePoint now);
+  Handover::Load load() const;
   wire::Directory directory(TimePoint now) const;
   wire::Welcome welcome(const Worker& worker, TimePoint now) const;
   wire::CallLedger& ledger(const std::string& retailer);
@@ -79,6 +86,7 @@ class Broker {
   // Front ends that subscribe to the directory, and when each was last heard.
   std::unordered_map<Peer, TimePoint> subscribers_;
   TimePoint next_heartbeat_ = TimePoint::min();
+  Handover handover_;
   Stats stats_;
 };
 

@@ -2,11 +2,15 @@
 
 #include <sys/utsname.h>
 
+#include <thread>
+
 #include "common/infra/base/hash.h"
 #include "common/infra/base/text.h"
 
 namespace pb::broker {
 namespace {
+
+constexpr Duration kDrainCheckInterval = 20ms;
 
 Broker::Options options_of(const config::Broker& settings, const std::string& endpoint) {
   utsname machine{};
@@ -72,6 +76,7 @@ std::string listen_endpoint(const config::Broker& settings, std::size_t index) {
 
 BrokerService::BrokerService(const config::Config& settings, std::size_t index, std::optional<wire::BrokerKeys> keys)
     : endpoint_(listen_endpoint(settings.broker, index)),
+      is_one_of_several_(settings.broker.endpoints.size() > 1),
       keys_(std::move(keys)),
       broker_(options_of(settings.broker, endpoint_)),
       store_(settings.state_dir, index),
@@ -92,9 +97,28 @@ void BrokerService::on_start() {
 }
 
 void BrokerService::on_stop() {
+  // The only broker has nobody to hand over to, and the sooner it stops, the sooner it is back.
+  if (is_one_of_several_) drain();
   loop_.stop();
   EventLoop::remove_poller(flusher_);
   socket_.reset();
+}
+
+void BrokerService::drain() {
+  loop_.call([this] {
+    broker_.begin_leaving(Clock::now());
+    flush();
+  });
+  for (bool may_exit = false; !may_exit;) {
+    std::this_thread::sleep_for(kDrainCheckInterval);
+    loop_.call([&] { may_exit = broker_.may_exit(Clock::now()); });
+  }
+}
+
+Result<void> BrokerService::readiness() {
+  Result<void> readiness;
+  loop_.call([&] { readiness = broker_.readiness(Clock::now()); });
+  return readiness;
 }
 
 void BrokerService::on_incoming(wire::Incoming incoming) {

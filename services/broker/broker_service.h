@@ -16,23 +16,26 @@ namespace pb::broker {
 std::string listen_endpoint(const config::Broker& settings, std::size_t index);
 
 // Runs a Broker on a ZeroMQ socket, on an event loop of its own. The `broker` command owns it. What the messages of one
-// turn of the loop cause is sent together at its end.
+// turn of the loop cause is sent together at its end. One of several brokers finishes its jobs before it stops.
 class BrokerService final : public Lifecycle {
  public:
   BrokerService(const config::Config& settings, std::size_t index, std::optional<wire::BrokerKeys> keys);
   ~BrokerService() override { stop(); }
 
-  // Thread-safe.
+  // Both are thread-safe.
   std::string metrics();
+  Result<void> readiness();
 
  private:
   void on_start() override;
   void on_stop() override;
+  void drain();
   void on_incoming(wire::Incoming incoming);
   void flush();
   void write_metrics(MetricsPage& page) const;
 
   const std::string endpoint_;
+  const bool is_one_of_several_;
   const std::optional<wire::BrokerKeys> keys_;
   Broker broker_;
   QuotaStore store_;

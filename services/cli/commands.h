@@ -37,7 +37,7 @@ int run_frontend(const ServiceFlags& flags);
 int run_broker(const ServiceFlags& flags);
 int run_worker(const ServiceFlags& flags);
 int run_watcher(const ServiceFlags& flags);
-int run_demo_shop(const std::string& folder, const std::string& listen);
+int run_demo_shop(const std::string& folder, const std::string& listen, const std::string& link_base);
 
 // What `search` prints beyond its usual tables.
 struct SearchView {

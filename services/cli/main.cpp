@@ -242,9 +242,10 @@ class CommandLine {
         .add_option("url", argument_)
         ->required();
     CLI::App& shop = command("demo-shop", "Serve the demo's invented shops", "demo-shop deploy/demo/shops",
-                             [this] { return run_demo_shop(argument_, shop_listen_); });
+                             [this] { return run_demo_shop(argument_, shop_listen_, shop_links_); });
     shop.add_option("folder", argument_, "One JSON file per shop")->required()->check(CLI::ExistingDirectory);
     shop.add_option("--listen", shop_listen_)->capture_default_str();
+    shop.add_option("--links", shop_links_, "The address at which a browser reaches it, if that is another");
   }
 
   CLI::App app_{"Asks every retailer at once where a product is cheapest, and answers by a deadline.", "pricebuster"};
@@ -256,6 +257,7 @@ class CommandLine {
   CheckFlags check_;
   WatchFlags watch_;
   std::string argument_;
+  std::string shop_links_;
   std::string shop_listen_ = "127.0.0.1:8090";
 };
 

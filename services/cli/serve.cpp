@@ -34,7 +34,10 @@ int run_with_admin(Service& service, const std::string& admin_listen) {
   std::unique_ptr<http::Server> admin;
   LifecycleGroup parts{&service};
   if (!admin_listen.empty()) {
-    admin = http::make_admin_server(read_address("--admin-listen", admin_listen), [&] { return service.metrics(); });
+    std::function<Result<void>()> readiness;
+    if constexpr (requires { service.readiness(); }) readiness = [&] { return service.readiness(); };
+    admin = http::make_admin_server(
+        read_address("--admin-listen", admin_listen), [&] { return service.metrics(); }, readiness);
     parts.add(*admin);
   }
   run_until_signalled(parts);
@@ -101,10 +104,10 @@ int run_watcher(const ServiceFlags& flags) {
   return run_with_admin(service, flags.admin_listen);
 }
 
-int run_demo_shop(const std::string& folder, const std::string& listen) {
+int run_demo_shop(const std::string& folder, const std::string& listen, const std::string& link_base) {
   hold_stop_signals();
   log::configure("demo-shop", {});
-  demo::DemoShop shop(folder, read_address("--listen", listen));
+  demo::DemoShop shop(folder, read_address("--listen", listen), link_base);
   run_until_signalled(shop);
   return kDone;
 }

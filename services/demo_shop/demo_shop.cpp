@@ -13,7 +13,7 @@ http::Response html(std::string page) { return {.content_type = "text/html; char
 
 }  // namespace
 
-DemoShop::DemoShop(const std::string& folder, const http::HostPort& listen)
+DemoShop::DemoShop(const std::string& folder, const http::HostPort& listen, const std::string& link_base)
     : server_({listen, {.max_threads = kConnectionsMax}},
               [this](const http::Request& request, const http::Server::ReadBody& /*read_body*/) {
                 return route(request);
@@ -21,6 +21,7 @@ DemoShop::DemoShop(const std::string& folder, const http::HostPort& listen)
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     if (entry.path().extension() == ".json") shops_.push_back(Shop::load(entry.path()));
   }
+  for (Shop& shop : shops_) shop.link_base = link_base;
 }
 
 void DemoShop::on_stop() {

@@ -14,7 +14,8 @@ namespace pb::demo {
 // The `demo-shop` command owns it. Requests are answered on its server's threads.
 class DemoShop final : public Lifecycle {
  public:
-  DemoShop(const std::string& folder, const http::HostPort& listen);
+  // Links to products start with `link_base`, or are relative if that is empty.
+  DemoShop(const std::string& folder, const http::HostPort& listen, const std::string& link_base);
   ~DemoShop() override { stop(); }
 
  private:

@@ -35,8 +35,8 @@ std::vector<const Product*> find(const Shop& shop, std::string_view query) {
   return found;
 }
 
-std::string path_of(const Shop& shop, const Product& product) {
-  return cat('/', shop.name, "/product?id=", http::percent_encode(product.id));
+std::string link_to(const Shop& shop, const Product& product) {
+  return cat(shop.link_base, '/', shop.name, "/product?id=", http::percent_encode(product.id));
 }
 
 std::string escaped(std::string_view text) {
@@ -45,8 +45,8 @@ std::string escaped(std::string_view text) {
 
 std::string card(const Shop& shop, const Product& product, std::string_view heading) {
   return cat(R"(<article itemscope itemtype="https://schema.org/Product"><)", heading, R"(><a itemprop="url" href=")",
-             path_of(shop, product), R"("><span itemprop="name">)", escaped(product.title), "</span></a></", heading,
-             R"(><meta itemprop="sku" content=")", escaped(product.id), R"("><meta itemprop="gtin" content=")",
+             escaped(link_to(shop, product)), R"("><span itemprop="name">)", escaped(product.title), "</span></a></",
+             heading, R"(><meta itemprop="sku" content=")", escaped(product.id), R"("><meta itemprop="gtin" content=")",
              escaped(product.gtin),
              R"("><p itemprop="offers" itemscope itemtype="https://schema.org/Offer"><span itemprop="price">)",
              escaped(product.price_at(utc_now())), R"(</span> <span itemprop="priceCurrency">)", escaped(shop.currency),
@@ -100,7 +100,7 @@ std::string Shop::search_json(std::string_view query) const {
         .text(product->price_at(utc_now()))
         .key("currency")
         .text(currency);
-    out.key("in_stock").boolean(product->in_stock).key("url").text(path_of(*this, *product)).end_object();
+    out.key("in_stock").boolean(product->in_stock).key("url").text(link_to(*this, *product)).end_object();
   }
   return out.end_array().end_object().take();
 }

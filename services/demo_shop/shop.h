@@ -30,6 +30,8 @@ struct Shop {
   // Before each search is answered.
   Millis delay{0};
   std::vector<Product> products;
+  // What its links have before their path.
+  std::string link_base;
 
   // Throws if the file is not a shop.
   static Shop load(const std::string& path);

@@ -196,6 +196,17 @@ AskPermit WorkerLoop::permits_for(const config::Retailer& retailer) {
   };
 }
 
+Result<void> WorkerLoop::readiness() {
+  Result<void> readiness;
+  runtime_.loop().call([&] {
+    if (std::ranges::none_of(links_, &wire::BrokerLink::up)) readiness = Error{"no broker can be reached"};
+    for (const auto& [name, served] : served_) {
+      if (!served.handler->health().ready) readiness = Error{cat("the catalogue of ", name, " is loading")};
+    }
+  });
+  return readiness;
+}
+
 void WorkerLoop::report(MetricsPage& page, Totals& totals) {
   runtime_.loop().call([&] { write_metrics(page, totals); });
 }

@@ -39,6 +39,8 @@ class WorkerLoop final : public Lifecycle {
   // The first step of stopping. Both are thread-safe.
   void refuse_new_jobs();
   void report(MetricsPage& page, Totals& totals);
+  // It is ready once a broker answers and the first load of each catalogue has ended, well or badly. Thread-safe.
+  Result<void> readiness();
 
  private:
   struct ServedRetailer {

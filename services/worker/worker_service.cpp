@@ -42,6 +42,13 @@ void WorkerService::on_stop() {
   parts_.stop();
 }
 
+Result<void> WorkerService::readiness() {
+  for (WorkerLoop& loop : loops_) {
+    if (Result<void> ready = loop.readiness(); !ready) return ready;
+  }
+  return {};
+}
+
 std::string WorkerService::metrics() {
   MetricsPage page;
   WorkerLoop::Totals totals;

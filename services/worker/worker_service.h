@@ -21,8 +21,9 @@ class WorkerService final : public Lifecycle {
                 const std::optional<wire::ClientKeys>& keys);
   ~WorkerService() override { stop(); }
 
-  // Thread-safe.
+  // Both are thread-safe.
   std::string metrics();
+  Result<void> readiness();
 
  private:
   void on_start() override { parts_.start(); }

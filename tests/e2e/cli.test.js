@@ -45,6 +45,7 @@ test("the demo finds a winner among every kind of source", async (t) => {
   start(t, PRICEBUSTER, ["demo-shop", `${ROOT}/deploy/demo/shops`, "--listen", shop]);
   const system = await up(t, `${ROOT}/deploy/demo/pricebuster.toml`, {
     DEMO_SHOP: `http://${shop}`,
+    DEMO_LINKS: `http://${shop}`,
     PRICEBUSTER_STATE_DIR: tempFolder(t),
   });
   assert.equal(statuses(await system.search({ q: "orbit x3" })).hazel, "timeout");

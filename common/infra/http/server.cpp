@@ -268,14 +268,20 @@ Response liveness() {
   return {.body = R"({"status":"ok"})"};
 }
 
-std::unique_ptr<Server> make_admin_server(HostPort listen, std::function<std::string()> metrics) {
-  return std::make_unique<Server>(
-      Server::Options{.listen = std::move(listen)},
-      [metrics = std::move(metrics)](const Request& request, const Server::ReadBody& /*read_body*/) -> Response {
-        if (request.path == "/metrics") return metrics_response(metrics());
-        if (request.path == "/healthz") return liveness();
-        return problem(404, "the routes are /healthz and /metrics");
-      });
+std::unique_ptr<Server> make_admin_server(HostPort listen, std::function<std::string()> metrics,
+                                          std::function<Result<void>()> readiness) {
+  return std::make_unique<Server>(Server::Options{.listen = std::move(listen)},
+                                  [metrics = std::move(metrics), readiness = std::move(readiness)](
+                                      const Request& request, const Server::ReadBody& /*read_body*/) -> Response {
+                                    if (request.path == "/metrics") return metrics_response(metrics());
+                                    if (request.path == "/healthz") return liveness();
+                                    if (request.path == "/readyz" && readiness) {
+                                      const Result<void> ready = readiness();
+                                      return ready ? liveness() : problem(503, ready.error().message);
+                                    }
+                                    return problem(404, readiness ? "the routes are /healthz, /readyz and /metrics"
+                                                                  : "the routes are /healthz and /metrics");
+                                  });
 }
 
 }  // namespace pb::http

@@ -45,7 +45,9 @@ class Server final : public Lifecycle {
 // The answer to /healthz. It fails while an event loop of this process is stuck.
 Response liveness();
 
-// Serves /healthz and /metrics for a process that has no other HTTP.
-std::unique_ptr<Server> make_admin_server(HostPort listen, std::function<std::string()> metrics);
+// Serves /healthz and /metrics for a process that has no other HTTP. With `readiness` it also serves /readyz, which
+// answers 503 with that function's error.
+std::unique_ptr<Server> make_admin_server(HostPort listen, std::function<std::string()> metrics,
+                                          std::function<Result<void>()> readiness = {});
 
 }  // namespace pb::http

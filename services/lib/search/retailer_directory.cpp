@@ -26,10 +26,16 @@ void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory
   for (auto& [name, retailer] : retailers_) {
     const auto& seen = reports.try_emplace(name, directories_.size()).first->second;
     const auto home_with = [&](std::int64_t workers_min, std::optional<std::size_t> except = std::nullopt) {
-      return wire::home_broker(name, seen.size(), [&](std::size_t index) -> std::optional<std::string_view> {
-        if (index == except || seen[index] == nullptr || seen[index]->workers < workers_min) return std::nullopt;
-        return directories_[index]->broker;
-      });
+      const auto home_among = [&](bool leaving) {
+        return wire::home_broker(name, seen.size(), [&](std::size_t index) -> std::optional<std::string_view> {
+          if (index == except || seen[index] == nullptr || seen[index]->workers < workers_min) return std::nullopt;
+          if (directories_[index]->leaving != leaving) return std::nullopt;
+          return directories_[index]->broker;
+        });
+      };
+      // A broker that is about to stop is asked only if no other can answer.
+      const auto staying = home_among(false);
+      return staying ? staying : home_among(true);
     };
     retailer.home = home_with(1);
     retailer.next_home = home_with(1, retailer.home);
