@@ -193,7 +193,9 @@ Message read_addressed(std::string_view type, Value header, const Body& body) {
     const std::int64_t job = read_number(header, "job");
     const bool needs_permit = read_flag(header["needs_permit"]);
     Usage usage = read_usage(header["usage"]);
-    return Job{job, std::move(retailer), std::move(search_id), std::move(query), needs_permit, std::move(usage)};
+    const auto budget = if_present(header["budget_ms"], read_millis);
+    return Job{job,   std::move(retailer), std::move(search_id), std::move(query), needs_permit, std::move(usage),
+               budget};
   }
   const Millis budget = read_millis(required(header, "budget_ms"));
   const auto max_age = if_present(header["max_age_s"], read_seconds);

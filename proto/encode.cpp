@@ -53,6 +53,7 @@ class Encoder {
     write(job.query);
     out_.flag_if_set("needs_permit", job.needs_permit);
     write(job.usage);
+    if (job.budget) out_.key("budget_ms").number(job.budget->count());
   }
 
   void write(const JobResult& result) {

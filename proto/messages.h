@@ -206,6 +206,8 @@ struct Job {
   // The job grants no call, as this broker is not the retailer's home.
   bool needs_permit = false;
   Usage usage;
+  // How much longer its callers wait.
+  std::optional<Millis> budget;
 };
 
 // Worker to broker.

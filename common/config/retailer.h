@@ -131,6 +131,8 @@ struct HtmlSettings {
   // An XPath to the result links, and how many are followed.
   std::string links;
   std::size_t max_links = 5;
+  // Of a list of results.
+  std::size_t max_pages = 3;
   bool obey_robots = true;
   // Its pages' scripts are run in Chromium.
   bool render = false;

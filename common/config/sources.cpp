@@ -182,6 +182,9 @@ HtmlSettings read_html_settings(Section& section) {
   HtmlSettings html{.request = read_request(section), .links = section["links"].text().value_or("")};
   for (const Setting& page : section["pages"].items()) html.pages.push_back(read_page(page));
   html.max_links = section["max_links"].count(0, 50).value_or(html.max_links);
+  Section paging(section["paging"]);
+  html.max_pages = paging["max_pages"].count(1, 1000).value_or(html.max_pages);
+  paging.finish();
   html.render = section["render"].flag().value_or(false);
   html.obey_robots = section["obey_robots"].flag().value_or(true);
   section.finish();

@@ -208,8 +208,9 @@ void RetailerQueue::dispatch(const Scheduler::Choice& choice, TimePoint now) {
   jobs_.start(job, ++shared_.last_job);
   if (choice.takes_turn) take_turn(choice.priority, now);
   scheduler_.on_dispatch(choice.priority);
-  shared_.outbox.push_back({job->worker, wire::Job{job->job, name_, job->callers.front().search_id, job->query,
-                                                   choice.needs_permit, quota_.usage(now)}});
+  shared_.outbox.push_back(
+      {job->worker, wire::Job{job->job, name_, job->callers.front().search_id, job->query, choice.needs_permit,
+                              quota_.usage(now), to_millis(std::max(job->deadline, now) - now)}});
 }
 
 void RetailerQueue::release_slot(const SharedJob& job, TimePoint retry_at) {

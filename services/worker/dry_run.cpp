@@ -41,7 +41,7 @@ Detached read_into(DryRun& run, Source& source, SourceRequest& call, std::promis
 }  // namespace
 
 DryRun dry_run(const config::Config& settings, const config::Retailer& retailer, const matching::Lexicon& lexicon,
-               const Query& query, const std::string& sample_path) {
+               const Query& query, const std::string& sample_path, std::size_t offers_max) {
   DryRun run;
   Catalogue catalogue(lexicon);
   const bool searches_catalogue = retailer.is_catalogue() && !query.text().empty();
@@ -50,7 +50,13 @@ DryRun dry_run(const config::Config& settings, const config::Retailer& retailer,
   const std::unique_ptr<Source> source = make_source(retailer, runtime);
 
   SourceRequest call{.query = query, .sample_path = sample_path, .wants_mapping = true};
-  call.sink = [&](Offer offer) { searches_catalogue ? catalogue.add(offer) : run.offers.push_back(std::move(offer)); };
+  call.sink = [&](Offer offer) {
+    if (searches_catalogue) {
+      catalogue.add(offer);
+    } else if (run.offers.size() < offers_max) {
+      run.offers.push_back(std::move(offer));
+    }
+  };
   call.budget.ask_permit = [&](TimePoint deadline, const std::function<void(bool)>& done) {
     quota.ask(deadline, done);
   };

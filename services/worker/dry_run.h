@@ -16,8 +16,9 @@ struct DryRun {
   std::optional<SourceError> error;
 };
 
-// Runs the retailer's source once, without a broker. A catalogue without a query lists everything.
+// Runs the retailer's source once, without a broker. A catalogue without a query lists everything. Offers beyond
+// `offers_max` are only counted.
 DryRun dry_run(const config::Config& settings, const config::Retailer& retailer, const matching::Lexicon& lexicon,
-               const Query& query, const std::string& sample_path);
+               const Query& query, const std::string& sample_path, std::size_t offers_max = SIZE_MAX);
 
 }  // namespace pb::worker

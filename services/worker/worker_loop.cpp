@@ -157,6 +157,7 @@ Detached WorkerLoop::serve(ServedRetailer& served, std::size_t broker, wire::Job
   try {
     CallBudget budget{start + served.retailer.policy.timeout, permits_for(served.retailer),
                       grants_call ? start + kGrantLifetime : TimePoint::min()};
+    if (job.budget) budget.wanted_by = start + *job.budget;
     Task<JobHandler::Answer> answering = served.handler->answer(std::move(job.query), std::move(budget));
     JobHandler::Answer answer = co_await answering;
     outcome = {.detail = std::move(answer.remark),

@@ -20,6 +20,8 @@ struct CallBudget {
   TimePoint granted_until = TimePoint::min();
   // The job already has an answer of a kind, so each further call waits only briefly for a permit.
   bool is_optional = false;
+  // When the searches that asked stop waiting. The job may go on, to fill the cache, but should not seek extras.
+  TimePoint wanted_by = TimePoint::max();
 };
 
 }  // namespace pb::worker

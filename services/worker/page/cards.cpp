@@ -198,11 +198,4 @@ std::vector<Record> read_cards(const Outline& page, const PriceContext& context,
   return records;
 }
 
-bool has_next_page(const Outline& page) {
-  return !page.meta("next").empty() || std::ranges::any_of(page.boxes(), [](const Outline::Box& box) {
-    return box.node.name() == "a" && box.node.attribute("rel").starts_with("next") &&
-           !box.node.attribute("href").empty();
-  });
-}
-
 }  // namespace pb::worker

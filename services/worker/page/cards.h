@@ -13,7 +13,4 @@ namespace pb::worker {
 // Empty for a page that is about one product, or that has only suggestions. Links are as the page writes them.
 std::vector<Record> read_cards(const Outline& page, const PriceContext& context, std::string_view query);
 
-// Whether the page links to further results.
-bool has_next_page(const Outline& page);
-
 }  // namespace pb::worker

@@ -6,6 +6,7 @@
 #include "common/infra/base/text.h"
 #include "services/worker/page/cards.h"
 #include "services/worker/page/own_product.h"
+#include "services/worker/page/page_links.h"
 #include "services/worker/page/visible.h"
 #include "services/worker/reading/cell_values.h"
 #include "services/worker/reading/source_error.h"
@@ -75,6 +76,7 @@ class PageReader {
   PageContent read() {
     if (retailer_.items && !request_.must_be_product) {
       read_items();
+      is_list_ = !content_.records.empty() || !content_.links.empty();
     } else {
       read_markup();
     }
@@ -90,6 +92,7 @@ class PageReader {
       record[Field::kImage].text = read_link(record[Field::kImage].text, base_, true);
       if (url.empty() && request_.must_be_product) url = request_.url;
     }
+    if (is_list_) content_.page_links = find_page_links(page_, request_.url, base_, content_.records);
     return std::move(content_);
   }
 
@@ -175,7 +178,7 @@ class PageReader {
       // Markup says more than a card shows, but may cover only some of the results.
       if (is_list && cards.size() > content_.records.size())
         content_ = {.records = std::move(cards), .format = "the visible results"};
-      content_.has_more = !content_.records.empty() && has_next_page(page_);
+      is_list_ = !content_.records.empty() || !content_.links.empty();
       if (content_.records.empty() && content_.links.empty()) find_result_links();
       if (!content_.records.empty() || !content_.links.empty() || heading.show(Cue::kSearch)) return;
       if (!is_sure && heading_repeats_query()) return;
@@ -224,9 +227,16 @@ class PageReader {
   const std::string base_;
   PathCache paths_;
   PageContent content_;
+  bool is_list_ = false;
 };
 
 }  // namespace
+
+std::string PageContent::page_after(std::size_t number) const {
+  const auto next = std::ranges::find_if(
+      page_links, [&](const PageLink& link) { return link.number == 0 || link.number == number + 1; });
+  return next == page_links.end() ? "" : next->url;
+}
 
 PageContent read_page(std::string_view html, const PageRequest& request) {
   const auto document = xml::parse_html(html);

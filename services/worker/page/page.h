@@ -8,6 +8,13 @@
 
 namespace pb::worker {
 
+// A link from a list of results to another of its pages.
+struct PageLink {
+  // 0 if the link only says that it is the next one.
+  std::size_t number = 0;
+  std::string url;
+};
+
 // What one page offers.
 struct PageContent {
   // On a product's page, only that product's. One without a price is sold out.
@@ -18,8 +25,10 @@ struct PageContent {
   std::string format;
   // The page is about one product, yet gives no price for it.
   bool lacks_price = false;
-  // It is a list of results that goes on.
-  bool has_more = false;
+  std::vector<PageLink> page_links;
+
+  // The address of the next page, if this is page `number` of a list; empty if it is the last.
+  std::string page_after(std::size_t number) const;
 };
 
 struct PageRequest {

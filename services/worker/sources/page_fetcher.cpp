@@ -99,7 +99,7 @@ Task<bool> PageFetcher::check_robots(const ShopRequest& request, CallBudget& bud
       robots_.try_emplace(http::origin_of(request.fetch.url), std::make_shared<Rules>()).first->second;
   const std::shared_ptr<const Robots> robots = co_await rules->get(fetcher);
   if (!robots->allows(http::path_and_query_of(request.fetch.url)))
-    throw SourceError("its robots.txt forbids this page", Status::kBlocked);
+    throw PageForbidden("its robots.txt forbids this page", Status::kBlocked);
   co_return true;
 }
 
@@ -122,13 +122,17 @@ Task<PageFetcher::Rules::Fresh> PageFetcher::fetch_robots(const ShopRequest& pag
                       .reached_from = page.reached_from,
                       .is_optional = page.is_optional};
   const http::Fetched reply = co_await shop_.fetch(request, budget);
+  Rules::Fresh fresh{std::make_shared<const Robots>(rules_in(reply)), 1h};
+  co_return fresh;
+}
+
+Robots rules_in(const http::Fetched& reply) {
   throw_if_throttled(reply);
   if (reply.status >= 500)
     throw SourceError(cat("its robots.txt answers HTTP ", reply.status, ", which forbids every page"),
                       Status::kBlocked);
   const std::string_view client = http::user_agent().substr(0, http::user_agent().find('/'));
-  Rules::Fresh fresh{std::make_shared<const Robots>(is_success(reply) ? std::string_view(reply.body) : "", client), 1h};
-  co_return fresh;
+  return {is_success(reply) ? std::string_view(reply.body) : "", client};
 }
 
 void add_page(PageContent content, const std::string& where, OfferReader& offers) {

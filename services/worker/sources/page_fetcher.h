@@ -18,6 +18,11 @@ struct PageGone : SourceError {
   using SourceError::SourceError;
 };
 
+// The shop's robots.txt forbids the page.
+struct PageForbidden : SourceError {
+  using SourceError::SourceError;
+};
+
 // Fetches and reads one retailer's web pages, where its robots.txt allows that. The retailer's source owns it, and
 // calls it on the loop.
 class PageFetcher {
@@ -50,6 +55,9 @@ class PageFetcher {
   // By origin.
   std::map<std::string, std::shared_ptr<Rules>> robots_;
 };
+
+// What the reply to a request for robots.txt allows this program. Throws SourceError if the shop cannot say.
+Robots rules_in(const http::Fetched& reply);
 
 // Turns a page's records into offers. `where` names the page in notes.
 void add_page(PageContent content, const std::string& where, OfferReader& offers);

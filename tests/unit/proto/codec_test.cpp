@@ -32,7 +32,7 @@ TEST(Codec, EveryMessageSurvivesTheWire) {
                                                  QuotaHome::kElsewhere,
                                                  usage}},
                                                1h},
-                                         Job{7, "a", "s", query, true, usage},
+                                         Job{7, "a", "s", query, true, usage, 300ms},
                                          JobResult{7, "a", {Status::kRateLimited, "slow down", 9s}},
                                          PermitRequest{8, "a", 1s},
                                          Permit{8, true, "a", usage}};

@@ -94,11 +94,5 @@ TEST(ResultCards, AHeadingThatRepeatsTheQueryIsNoProduct) {
             Lines{});
 }
 
-TEST(ResultCards, AFurtherPageIsNoted) {
-  const std::string list = cat("<h1>Search</h1>", three_mugs("<li><a href='/p/NUMBER'>NAME Mug</a> <b>PRICE</b></li>"));
-  EXPECT_FALSE(results_of(list).has_more);
-  EXPECT_TRUE(results_of(list + "<a rel='next' href='?page=2'>Next</a>").has_more);
-}
-
 }  // namespace
 }  // namespace pb::worker
