@@ -139,6 +139,7 @@ Hello read_hello(Value header) {
     Announcement& retailer = hello.retailers.back();
     retailer.kind = read_text(source["kind"], kNameBytesMax);
     retailer.feed = if_present(source["feed"], read_feed_report);
+    retailer.withdrawn = read_flag(source["withdrawn"]);
     retailer.standby = read_flag(source["standby"]);
     if (source["home"].present()) retailer.home = read_choice(source["home"], kQuotaHomeNames);
     retailer.usage = read_usage(source["usage"]);
@@ -159,6 +160,7 @@ Directory read_directory(Value header) {
                                    .currency = if_present(source["currency"], read_currency)});
     DirectoryEntry& entry = directory.retailers.back();
     entry.kind = read_text(source["kind"], kNameBytesMax);
+    entry.withdrawn = read_flag(source["withdrawn"]);
     entry.failing = read_flag(source["failing"]);
     entry.last_ok_age = read_age(source, "last_ok_age_ms");
     entry.last_error_age = read_age(source, "last_error_age_ms");

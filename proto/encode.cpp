@@ -100,7 +100,7 @@ class Encoder {
       out_.key("queued").number(entry.queued).key("state").text(kRetailerStateNames[entry.state]);
       out_.text_if_any("last_error", clip(entry.last_error, kDetailBytesMax));
       out_.text_if_any("kind", entry.kind);
-      out_.flag_if_set("failing", entry.failing);
+      out_.flag_if_set("failing", entry.failing).flag_if_set("withdrawn", entry.withdrawn);
       write_millis("last_ok_age_ms", entry.last_ok_age);
       write_millis("last_error_age_ms", entry.last_error_age);
       write_millis("retry_in_ms", entry.retry_in);
@@ -119,7 +119,7 @@ class Encoder {
       out_.flag_if_set("stale", retailer.stale).text_if_any("problem", clip(retailer.problem, kDetailBytesMax));
       out_.text_if_any("kind", retailer.kind);
       if (retailer.currency) out_.key("currency").text(retailer.currency->code());
-      out_.flag_if_set("standby", retailer.standby);
+      out_.flag_if_set("standby", retailer.standby).flag_if_set("withdrawn", retailer.withdrawn);
       if (retailer.home != QuotaHome::kHere) out_.key("home").text(kQuotaHomeNames[retailer.home]);
       if (retailer.feed) write(*retailer.feed);
       write(retailer.policy);

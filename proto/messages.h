@@ -140,6 +140,8 @@ struct DirectoryEntry {
   std::optional<Millis> last_error_age;
   std::optional<Millis> retry_in;
   std::optional<FeedReport> feed;
+  // Its workers have taken it out of their configuration.
+  bool withdrawn = false;
 };
 
 // Broker to front end, as its heartbeat and on every change of workers.
@@ -177,6 +179,8 @@ struct Announcement {
   // kLinksKind, or empty.
   std::string kind;
   std::optional<FeedReport> feed;
+  // It has left the worker's configuration, and is served only for the searches that are under way.
+  bool withdrawn = false;
 };
 
 // Worker to broker: its registration, repeated as its heartbeat.

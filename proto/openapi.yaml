@@ -221,7 +221,47 @@ paths:
                 properties:
                   brokers_up: { type: integer, description: "While it is 0, no retailer's state is known." }
                   retailers: { type: array, items: { $ref: "#/components/schemas/Retailer" } }
+                  starting: { type: array, items: { type: string }, description: Newly configured retailers that searches leave out until a worker is ready. }
+                  disabled: { type: array, items: { type: string }, description: The retailers with `enabled = false`. }
+                  configuration:
+                    type: object
+                    description: Left out for a key that has only some retailers.
+                    required: [file, loaded_at, needs_restart]
+                    properties:
+                      file: { type: string }
+                      loaded_at: { type: string, format: date-time, description: When the settings in force were read. }
+                      error: { type: string, description: "Why the file as it is now was refused, with its line." }
+                      error_at: { type: string, format: date-time }
+                      needs_restart: { type: array, items: { type: string }, description: Changed settings that keep their old values until a restart. }
         "401": { $ref: "#/components/responses/NoKey" }
+  /v1/retailers/{name}/rejected:
+    parameters: [{ name: name, in: path, required: true, schema: { type: string } }]
+    get:
+      operationId: listRejectedRows
+      summary: The rows of a feed that gave no offer, counted by reason
+      responses:
+        "200":
+          description: Of the copy that was last read. `pricebuster check` lists every row.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, offers, rejected, rejections]
+                properties:
+                  name: { type: string }
+                  offers: { type: integer }
+                  rejected: { type: integer }
+                  loaded_at: { type: string, format: date-time }
+                  rejections: { $ref: "#/components/schemas/Rejections" }
+        "401": { $ref: "#/components/responses/NoKey" }
+        "404":
+          description: There is no such retailer for this key, or it is searched live.
+          content:
+            application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
+        "503":
+          description: No worker reports on the retailer.
+          content:
+            application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
   /v1/watches:
     get:
       operationId: listWatches
@@ -459,6 +499,7 @@ paths:
                   examples: { type: array, items: { type: string } }
                   example_list: { type: string }
                   needs_key: { type: boolean }
+                  has_watches: { type: boolean, description: Whether there is a store. }
         "421": { $ref: "#/components/responses/OtherHost" }
 components:
   securitySchemes:
@@ -901,17 +942,38 @@ components:
         offers: { type: integer, description: "Of a feed, the offers that are searched." }
         loaded_at: { type: string, format: date-time }
         rejected: { type: integer, description: The rejected rows of the copy that was last read. }
-        rejections:
-          type: array
-          description: Their five commonest reasons.
-          items:
-            type: object
-            required: [reason, count, example]
-            properties:
-              reason: { type: string }
-              count: { type: integer }
-              example: { type: string }
+        rejections: { $ref: "#/components/schemas/Rejections" }
         currency: { $ref: "#/components/schemas/Currency" }
+        terms: { $ref: "#/components/schemas/Terms" }
+    Rejections:
+      type: array
+      description: The five commonest reasons for rejecting a row.
+      items:
+        type: object
+        required: [reason, count, example]
+        properties:
+          reason: { type: string }
+          count: { type: integer }
+          example: { type: string, description: "The first such row, with its line and title." }
+    Terms:
+      type: object
+      description: >
+        The retailer's settings of these names, as the front end's configuration has them. Amounts are in `currency`, or
+        else in each offer's own. A setting whose value comes from an environment variable is left out, and an external
+        retailer has no terms here.
+      required: [prices_are, terms_are]
+      properties:
+        currency: { $ref: "#/components/schemas/Currency" }
+        prices_are: { enum: [gross, net] }
+        terms_are: { enum: [gross, net] }
+        discount_percent: { $ref: "#/components/schemas/Decimal" }
+        add_tax_percent: { $ref: "#/components/schemas/Decimal" }
+        included_tax_percent: { $ref: "#/components/schemas/Decimal" }
+        shipping: { $ref: "#/components/schemas/Decimal", description: For the countries that have no rate of their own. }
+        shipping_by_country: { type: object, additionalProperties: { $ref: "#/components/schemas/Decimal" } }
+        free_shipping_from: { $ref: "#/components/schemas/Decimal" }
+        min_order_value: { $ref: "#/components/schemas/Decimal" }
+        ships_to: { type: array, items: { type: string } }
     WatchedOffer:
       description: A buyable offer. One that the watch accepts, or that is out of date, keeps the `reason` that a search gives it.
       anyOf: [{ $ref: "#/components/schemas/BuyableOffer" }, { $ref: "#/components/schemas/SetAsideOffer" }]

@@ -7,6 +7,7 @@
 #include "common/infra/base/text.h"
 #include "common/infra/json/writer.h"
 #include "proto/field_reader.h"
+#include "proto/offer_ids.h"
 
 namespace pb::wire {
 namespace {
@@ -302,6 +303,7 @@ Result<RetailerReply> decode_reply(std::string_view body, UtcTime now) {
     reply.offers.reserve(offers.size());
     for (const Value offer : offers) read_offer(offer, reply.offers.emplace_back());
     derive_missing_ids(reply.offers);
+    number_repeated_ids(reply.offers);
     read_terms(source["terms"], reply.terms);
     reply.observed_at = if_present(source["observed_at"], read_time).value_or(now);
     reply.truncated = read_flag(source["truncated"]);

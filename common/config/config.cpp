@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "common/config/setting.h"
+#include "common/config/startup_settings.h"
 #include "common/config/web_root.h"
 #include "common/infra/base/hash.h"
 #include "common/infra/base/limits.h"
@@ -76,6 +77,7 @@ Frontend read_frontend(Section section) {
     if (!added.key.empty() && std::ranges::count(frontend.api_keys, added.key, &ApiKey::key) > 1)
       key.fail("has the same `key` as another");
   }
+  frontend.needs_key = !frontend.api_keys.empty();
   section.finish();
   return frontend;
 }
@@ -195,15 +197,16 @@ void read_sources(Section& file, const Parts& parts, const std::string& folder, 
   const auto retailers = file["retailers"].members();
   const auto datasources = file["datasources"].members();
   if (retailers.size() > kRetailersMax) file["retailers"].fail(cat("has more than ", kRetailersMax, " entries"));
-  for (const std::string& name : parts.retailers) {
-    if (has(keys_of(retailers), name)) continue;
-    file.table().fail(cat("has no retailer ", quote(name), suggestion(name, keys_of(retailers))));
-  }
   // One retailer's missing file must not keep the others from running.
   const auto scope = [&](bool runs) { return Scope{folder, runs, {}, retailers.size() > 1}; };
   std::vector<std::string> datasources_used;
   for (const Setting& table : retailers) {
-    const bool runs = parts.workers && (parts.retailers.empty() || has(parts.retailers, table.key()));
+    const bool is_named = has(parts.retailers, table.key());
+    if (!Section(table)["enabled"].flag().value_or(true) && !(is_named && parts.even_if_disabled)) {
+      config.disabled.push_back(read_retailer(table.node(), scope(false), presets).name);
+      continue;
+    }
+    const bool runs = parts.workers && (parts.retailers.empty() || is_named);
     const Retailer& retailer = config.retailers.emplace_back(read_retailer(table.node(), scope(runs), presets));
     if (runs && !retailer.is_external) config.running.push_back(retailer.name);
     const auto* sql = std::get_if<SqlSettings>(&retailer.source);
@@ -222,22 +225,23 @@ void read_sources(Section& file, const Parts& parts, const std::string& folder, 
     const auto* sql = std::get_if<SqlSettings>(&retailer.source);
     if (sql == nullptr) continue;
     const auto used = std::ranges::find(config.datasources, sql->datasource, &Datasource::name);
-    if (used != config.datasources.end())
-      retailer.digest = to_hex(stable_hash(retailer.digest + used->database.location));
+    if (used == config.datasources.end()) continue;
+    const sql::Database& database = used->database;
+    retailer.digest = to_hex(stable_hash(
+        cat(retailer.digest, database.location, ' ', database.pool_size, database.allow_plain_text ? " plain" : "")));
   }
 }
 
-}  // namespace
-
-const Retailer& Config::retailer(std::string_view name) const {
-  return retailers.at(
-      static_cast<std::size_t>(std::ranges::find(retailers, name, &Retailer::name) - retailers.begin()));
+void require_retailers(Section& file, const std::vector<std::string>& names) {
+  const std::vector<Setting> retailers = file["retailers"].members();
+  for (const std::string& name : names) {
+    if (has(keys_of(retailers), name)) continue;
+    file.table().fail(cat("has no retailer ", quote(name), suggestion(name, keys_of(retailers))));
+  }
 }
 
-Config load(const std::string& path, const Parts& parts, std::span<const EmbeddedFile> presets) {
-  const auto text = read_file(path, 16 * kMiB);
-  if (!text) throw ConfigError(text.error().message);
-  const Node root = parse_toml(*text, path);
+Config read_config(const Node& root, const Source& source, const Parts& parts, std::span<const EmbeddedFile> presets) {
+  const std::string& path = source.path;
   const std::string folder = std::filesystem::absolute(path).parent_path().string();
 
   Scope always{folder, true};
@@ -254,13 +258,49 @@ Config load(const std::string& path, const Parts& parts, std::span<const Embedde
   Config config{.frontend = read_frontend(section("frontend", frontend)),
                 .broker = read_broker(section("broker", broker), path),
                 .search = read_search(section("search", frontend), section("search", matching))};
+  config.file_name = std::filesystem::path(path).filename();
   read_log(section("log", always), config);
   config.state_dir = read_state_dir(file["state_dir"], folder);
   config.watches = read_watches(section("store", frontend), section("watches", frontend), section("channels", frontend),
                                 config.state_dir);
+  // A later text may drop a retailer that this process was started for.
+  if (source.text == source.text_at_start) require_retailers(file, parts.retailers);
   read_sources(file, parts, folder, presets, config);
   if (parts.frontend) refuse_to_publish(config.frontend.web_root, private_paths(root, path));
   return config;
+}
+
+}  // namespace
+
+const Retailer& Config::retailer(std::string_view name) const {
+  return retailers.at(
+      static_cast<std::size_t>(std::ranges::find(retailers, name, &Retailer::name) - retailers.begin()));
+}
+
+Source read_source(const std::string& path) {
+  const auto text = read_file(path, 16 * kMiB);
+  if (!text) throw ConfigError(text.error().message);
+  return {.path = path, .text = *text, .text_at_start = *text};
+}
+
+Config load(const Source& source, const Parts& parts, std::span<const EmbeddedFile> presets) {
+  Node root = parse_toml(source.text, source.path);
+  // The whole text is checked as it stands, so that the next restart will not fail.
+  Config config = read_config(root, source, parts, presets);
+  std::vector<std::string> kept;
+  if (source.text != source.text_at_start)
+    kept = restore_startup_settings(root, parse_toml(source.text_at_start, source.path));
+  if (!kept.empty()) {
+    config = read_config(root, source, parts, presets);
+    config.needs_restart = std::move(kept);
+  }
+  if (source.had_api_keys && !std::exchange(config.frontend.needs_key, true))
+    config.needs_restart.emplace_back("frontend.api_keys");
+  return config;
+}
+
+Config load(const std::string& path, const Parts& parts, std::span<const EmbeddedFile> presets) {
+  return load(read_source(path), parts, presets);
 }
 
 }  // namespace pb::config

@@ -42,6 +42,8 @@ struct Frontend {
   std::string example_list;
   std::vector<std::string> cors_origins;
   std::vector<ApiKey> api_keys;
+  // It stays true when a reload removes the last key, so that a mistake cannot open the API to everyone.
+  bool needs_key = false;
   // The public names under which it may be reached without a key.
   std::vector<std::string> hosts;
 };
@@ -94,6 +96,12 @@ struct Config {
   // The absolute path of the folder for what must outlive a process. It may not exist yet.
   std::string state_dir;
   Watches watches;
+  // The retailers with `enabled = false`. They are not among `retailers`.
+  std::vector<std::string> disabled;
+  // The name of the file, without its folder.
+  std::string file_name;
+  // The settings that the file has changed, but that keep their old values until a restart.
+  std::vector<std::string> needs_restart;
 
   const Retailer& retailer(std::string_view name) const;
 };
@@ -110,9 +118,23 @@ struct Parts {
   bool workers = false;
   // With `workers`: these, or all if empty.
   std::vector<std::string> retailers;
+  // Those that `retailers` names run even with `enabled = false`.
+  bool even_if_disabled = false;
 };
 
-// Throws ConfigError.
+// What a configuration is read from.
+struct Source {
+  std::string path;
+  std::string text;
+  // The settings that need a restart are taken from this.
+  std::string text_at_start;
+  // The API has needed a key at some time since the start.
+  bool had_api_keys = false;
+};
+
+// Each throws ConfigError.
+Source read_source(const std::string& path);
+Config load(const Source& source, const Parts& parts, std::span<const EmbeddedFile> presets);
 Config load(const std::string& path, const Parts& parts, std::span<const EmbeddedFile> presets);
 
 }  // namespace pb::config

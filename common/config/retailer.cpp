@@ -196,6 +196,7 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
   const Node merged = with_preset(own, presets);
   Section section({&merged, "retailers." + table.key, scope});
   section["preset"];
+  section["enabled"];
   const Kind kind = read_kind(section);
 
   const std::string label = tidy(section["label"].text().value_or(""));
@@ -260,7 +261,10 @@ Retailer read_retailer(const Node& table, Scope scope, std::span<const EmbeddedF
   }
 
   std::string description = join(scope.resolved, "\n");
-  describe(merged, description);
+  // Neither changes what the retailer answers.
+  for (const Node& member : merged.children) {
+    if (!is_one_of(member.key, {"label", "enabled"})) describe(member, description);
+  }
   retailer.digest = to_hex(stable_hash(description));
   if (scope.runs) retailer.secrets = secrets_of(table, retailer);
   return retailer;

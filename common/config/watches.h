@@ -31,6 +31,8 @@ struct Channel {
   std::vector<std::string> to;
   std::string user;
   std::string password;
+
+  bool operator==(const Channel&) const = default;
 };
 
 struct Watches {

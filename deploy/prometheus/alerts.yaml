@@ -11,6 +11,16 @@ groups:
         for: 1m
         labels: { severity: critical }
         annotations: { summary: "{{ $labels.instance }} reaches no broker" }
+      - alert: ProcessDown
+        expr: pricebuster_child_up == 0 or increase(pricebuster_child_restarts_total[10m]) > 3
+        for: 2m
+        labels: { severity: warning }
+        annotations: { summary: "{{ $labels.child }} does not answer, or keeps being restarted" }
+      - alert: ConfigurationRefused
+        expr: max(pricebuster_config_refused) == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations: { summary: "The configuration file has a fault, so an older one is in force and a restart would fail" }
       - alert: DeadlinesMissed
         expr: sum(rate(pricebuster_missed_deadlines_total[5m])) > 0.01 * sum(rate(pricebuster_searches_total[5m]))
         for: 5m

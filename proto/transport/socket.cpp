@@ -1,13 +1,15 @@
 #include "proto/transport/socket.h"
 
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <zmq.hpp>
 #include <zmq_addon.hpp>
 
+#include <cstring>
 #include <utility>
 
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
-#include "common/infra/runtime/log.h"
 #include "proto/codec.h"
 #include "proto/transport/backlog.h"
 
@@ -26,6 +28,9 @@ constexpr int kBatchMax = 256;
 constexpr std::int64_t kCurveOverheadBytes = 64;
 // ZMQ_ZAP_ENFORCE_DOMAIN has no name in stable builds. It refuses everyone if the authenticator is missing.
 constexpr int kZapEnforceDomain = 93;
+constexpr const char* kMonitorEndpoint = "inproc://broker-connections";
+// For the connections that arrive at once, the files of `state_dir` and the admin server.
+constexpr rlim_t kReservedDescriptors = 32;
 
 zmq::socket_t make_socket(zmq::context_t& context, zmq::socket_type type) {
   zmq::socket_t socket(context, type);
@@ -63,24 +68,49 @@ Result<Message> decode_parts(std::span<zmq::message_t> parts) {
                 parts.size() == 2 ? std::make_shared<const std::string>(parts[1].to_string_view()) : nullptr);
 }
 
-std::optional<Role> role_of_key(const BrokerKeys& keys, const zmq::message_t& binary) {
+// As the lists of admitted keys have it.
+std::string key_text(const zmq::message_t& binary) {
   std::array<char, 41> text{};
-  if (binary.size() != 32) return std::nullopt;
-  zmq_z85_encode(text.data(), binary.data<std::uint8_t>(), binary.size());
-  const bool frontend = has(keys.frontends, text.data());
-  if (has(keys.workers, text.data())) return frontend ? Role::kAny : Role::kWorker;
+  if (binary.size() == 32) zmq_z85_encode(text.data(), binary.data<std::uint8_t>(), binary.size());
+  return text.data();
+}
+
+std::optional<Role> role_of_key(const BrokerKeys& keys, const std::string& key) {
+  if (key.empty()) return std::nullopt;
+  const bool frontend = has(keys.frontends, key);
+  if (has(keys.workers, key)) return frontend ? Role::kAny : Role::kWorker;
   return frontend ? std::optional(Role::kFrontend) : std::nullopt;
 }
 
 // RFC 27. The role travels as the User-Id of every message of that connection.
-void answer_zap(zmq::socket_t& socket, const Parts& request, const BrokerKeys& keys) {
-  const auto role = request.size() == 7 ? role_of_key(keys, request[6]) : std::nullopt;
-  if (!role) log::debug("refused a key that is not listed", {{"address", request.at(3).to_string_view()}});
+void answer_zap(zmq::socket_t& socket, const Parts& request, const BrokerKeys& keys, const Socket::Refused& refused) {
+  const std::string key = request.size() == 7 ? key_text(request[6]) : "";
+  const auto role = role_of_key(keys, key);
+  if (!role) refused(Socket::Refusal::kUnlistedKey, cat(key, " at ", request.at(3).to_string_view()));
   const std::array<std::string_view, 6> reply = {"1.0", request.at(1).to_string_view(), role ? "200" : "400",
                                                  "",    role ? kRoleNames[*role] : "",  ""};
   for (const std::string_view& part : reply) {
     socket.send(zmq::buffer(part), &part == &reply.back() ? zmq::send_flags::none : zmq::send_flags::sndmore);
   }
+}
+
+// With no descriptor left, ZeroMQ would try to accept the same connection without pause. So the last ones are kept
+// free: a new descriptor has the lowest free number, and a connection that gets one of the highest is ended at once.
+void on_connection_event(const zmq::message_t& message, const Socket::Refused& refused) {
+  std::uint16_t event = 0;
+  std::uint32_t descriptor = 0;
+  if (message.size() != sizeof event + sizeof descriptor) return;
+  std::memcpy(&event, message.data(), sizeof event);
+  std::memcpy(&descriptor, message.to_string_view().substr(sizeof event).data(), sizeof descriptor);
+  if (event != ZMQ_EVENT_ACCEPTED) {
+    refused(Socket::Refusal::kHandshake, "");
+    return;
+  }
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  if (descriptor < limit.rlim_cur - std::min(kReservedDescriptors, limit.rlim_cur / 4)) return;
+  shutdown(static_cast<int>(descriptor), SHUT_RDWR);
+  refused(Socket::Refusal::kNoDescriptors, "");
 }
 
 }  // namespace
@@ -130,6 +160,8 @@ class Socket::Channel {
     return socket_.send(last_frame(std::move(frames), std::move(charge)), kLast) ? Sent::kQueued : Sent::kFull;
   }
 
+  void stop_monitoring() { zmq_socket_monitor(socket_.handle(), nullptr, 0); }
+
   std::function<void()> on_disconnected;
 
  private:
@@ -167,7 +199,7 @@ class Socket::Channel {
 };
 
 std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const std::string& endpoint,
-                                       const std::optional<BrokerKeys>& keys, Receiver receiver) {
+                                       const std::optional<BrokerKeys>& keys, Receiver receiver, Refused refused) {
   zmq::socket_t socket = make_socket(context.state_->zmq, zmq::socket_type::router);
   socket.set(zmq::sockopt::router_mandatory, true);
   socket.set(zmq::sockopt::ipv6, is_ipv6(endpoint));
@@ -177,13 +209,22 @@ std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const 
     zmq::socket_t zap = make_socket(context.state_->zmq, zmq::socket_type::rep);
     zap.bind("inproc://zeromq.zap.01");
     authenticator = std::make_unique<Channel>(
-        loop, std::move(zap), [keys = *keys](zmq::socket_t& own, Parts& request) { answer_zap(own, request, keys); });
+        loop, std::move(zap),
+        [keys = *keys, refused](zmq::socket_t& own, Parts& request) { answer_zap(own, request, keys, refused); });
     const int on = 1;
     zmq_setsockopt(socket.handle(), kZapEnforceDomain, &on, sizeof on);
     socket.set(zmq::sockopt::zap_domain, "pricebuster");
     socket.set(zmq::sockopt::curve_server, true);
     socket.set(zmq::sockopt::curve_secretkey, keys->secret);
   }
+  zmq_socket_monitor(socket.handle(), kMonitorEndpoint, ZMQ_EVENT_ACCEPTED | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL);
+  zmq::socket_t events = make_socket(context.state_->zmq, zmq::socket_type::pair);
+  // ZeroMQ's thread would wait for room.
+  events.set(zmq::sockopt::rcvhwm, 0);
+  events.connect(kMonitorEndpoint);
+  auto monitor = std::make_unique<Channel>(
+      loop, std::move(events),
+      [refused = std::move(refused)](zmq::socket_t&, Parts& parts) { on_connection_event(parts.front(), refused); });
   try {
     socket.bind(replace_all(endpoint, "//localhost:", "//127.0.0.1:"));
   } catch (const zmq::error_t& error) {
@@ -196,6 +237,7 @@ std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const 
   };
   auto result = std::make_unique<Socket>(std::make_unique<Channel>(loop, std::move(socket), deliver));
   result->authenticator_ = std::move(authenticator);
+  result->monitor_ = std::move(monitor);
   return result;
 }
 
@@ -227,7 +269,11 @@ Result<std::unique_ptr<Socket>> Socket::connect(Context& context, EventLoop& loo
 }
 
 Socket::Socket(std::unique_ptr<Channel> channel) : channel_(std::move(channel)) {}
-Socket::~Socket() = default;
+
+// An event that nobody receives would block ZeroMQ's thread.
+Socket::~Socket() {
+  if (monitor_) channel_->stop_monitoring();
+}
 
 Socket::Sent Socket::send(const Message& message, std::string_view peer) {
   return channel_->send(encode(message), peer);

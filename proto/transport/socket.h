@@ -38,9 +38,14 @@ class Socket {
   using Receiver = std::function<void(Incoming)>;
   enum class Sent : std::uint8_t { kQueued, kFull, kUnreachable };
 
-  // The broker's socket. Throws if it cannot bind.
+  // Why a peer was not let in.
+  enum class Refusal : std::uint8_t { kUnlistedKey, kHandshake, kNoDescriptors };
+  // `peer` names its key and address, where they are known.
+  using Refused = std::function<void(Refusal, std::string_view peer)>;
+
+  // The broker's socket. Throws if it cannot bind. It turns connections away while few descriptors are left.
   static std::unique_ptr<Socket> listen(Context& context, EventLoop& loop, const std::string& endpoint,
-                                        const std::optional<BrokerKeys>& keys, Receiver receiver);
+                                        const std::optional<BrokerKeys>& keys, Receiver receiver, Refused refused);
   // A front end's or worker's socket. It reconnects by itself, and queues nothing while disconnected.
   // With keys, it expects the first of the broker's. It fails if the process has no descriptor left.
   static Result<std::unique_ptr<Socket>> connect(Context& context, EventLoop& loop, const std::string& endpoint,
@@ -58,6 +63,8 @@ class Socket {
   std::unique_ptr<Channel> channel_;
   // Answers ZeroMQ's question of whom to admit.
   std::unique_ptr<Channel> authenticator_;
+  // Hears of each connection that is accepted, or fails its handshake.
+  std::unique_ptr<Channel> monitor_;
 };
 
 }  // namespace pb::wire

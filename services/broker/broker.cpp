@@ -9,6 +9,8 @@ namespace {
 
 // Until then a dead retailer is reported as such, rather than silently missing from results.
 constexpr Duration kUnservedLifetime = 1h;
+// Long enough for every front end to hear that it was withdrawn.
+constexpr Duration kWithdrawnLifetime = 2 * wire::kSilenceLimit;
 // A ledger that expires sooner is not worth a write for every call. Workers still carry it over a restart.
 constexpr Duration kSavedLifetimeMin = 2min;
 
@@ -112,6 +114,14 @@ void Broker::on_timer(TimePoint now) {
   }
 }
 
+void Broker::on_reload(std::size_t callers_max, std::size_t cache_bytes, const std::vector<std::string>& removed) {
+  shared_.callers_max = callers_max;
+  shared_.cache.resize(cache_bytes);
+  for (const std::string& name : removed) {
+    if (RetailerQueue* queue = find_queue(name)) queue->on_removed();
+  }
+}
+
 void Broker::heartbeat(TimePoint now) {
   next_heartbeat_ = now + wire::kHeartbeatInterval;
   shared_.directory_changed = true;
@@ -127,7 +137,9 @@ void Broker::heartbeat(TimePoint now) {
   for (const Peer& peer : silent) remove_worker(peer, false, now);
   for (auto& [name, queue] : queues_) queue.sweep(now);
   std::erase_if(queues_, [&](const auto& entry) {
-    return now - entry.second.unserved_since().value_or(now) > kUnservedLifetime;
+    const RetailerQueue& queue = entry.second;
+    if (!queue.unserved_since()) return false;
+    return now - *queue.unserved_since() > (queue.is_withdrawn() ? kWithdrawnLifetime : kUnservedLifetime);
   });
   for (auto& [name, ledger] : ledgers_) ledger.sweep(now);
   // By then other processes have forgotten this broker's entry too, so its numbering can start again.

@@ -39,6 +39,8 @@ class Broker {
   // A message to this peer could not be routed: its connection is gone.
   void on_unreachable(const Peer& peer, TimePoint now);
   void on_timer(TimePoint now);
+  // The configuration has changed: it has these limits, and no longer has these retailers.
+  void on_reload(std::size_t callers_max, std::size_t cache_bytes, const std::vector<std::string>& removed);
 
   // See Handover. A broker that is leaving asks the front ends to prefer another, and goes on serving.
   Result<void> readiness(TimePoint now) const { return handover_.readiness(now); }

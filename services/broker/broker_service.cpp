@@ -74,19 +74,23 @@ std::string listen_endpoint(const config::Broker& settings, std::size_t index) {
   return endpoint;
 }
 
-BrokerService::BrokerService(const config::Config& settings, std::size_t index, std::optional<wire::BrokerKeys> keys)
-    : endpoint_(listen_endpoint(settings.broker, index)),
-      is_one_of_several_(settings.broker.endpoints.size() > 1),
+BrokerService::BrokerService(const config::Live& settings, std::string endpoint, std::size_t index,
+                             std::optional<wire::BrokerKeys> keys)
+    : live_(settings),
+      settings_(settings.current()),
+      endpoint_(std::move(endpoint)),
+      is_one_of_several_(settings_->broker.endpoints.size() > 1),
       keys_(std::move(keys)),
-      broker_(options_of(settings.broker, endpoint_)),
-      store_(settings.state_dir, index),
+      broker_(options_of(settings_->broker, endpoint_)),
+      store_(settings_->state_dir, index),
       timer_(loop_, [this] { broker_.on_timer(Clock::now()); }) {
   for (const auto& [ledger, age] : store_.load()) broker_.restore_ledger(ledger, Clock::now() - age);
 }
 
 void BrokerService::on_start() {
-  socket_ = wire::Socket::listen(context_, loop_, endpoint_, keys_,
-                                 [this](wire::Incoming incoming) { on_incoming(std::move(incoming)); });
+  socket_ = wire::Socket::listen(
+      context_, loop_, endpoint_, keys_, [this](wire::Incoming incoming) { on_incoming(std::move(incoming)); },
+      [this](wire::Socket::Refusal cause, std::string_view peer) { refusals_.add(cause, peer, Clock::now()); });
   // After the socket's own poller, which delivers the messages.
   flusher_ = loop_.add_poller([this] {
     flush();
@@ -121,6 +125,16 @@ Result<void> BrokerService::readiness() {
   return readiness;
 }
 
+void BrokerService::on_reload() {
+  const config::Snapshot before = std::exchange(settings_, live_.current());
+  std::vector<std::string> removed;
+  for (const config::Retailer& retailer : before->retailers) {
+    if (std::ranges::count(settings_->retailers, retailer.name, &config::Retailer::name) == 0)
+      removed.push_back(retailer.name);
+  }
+  loop_.call([&] { broker_.on_reload(settings_->broker.max_queue, settings_->broker.cache_bytes, removed); });
+}
+
 void BrokerService::on_incoming(wire::Incoming incoming) {
   if (!incoming.message) {
     // A peer that sends one usually sends many.
@@ -150,6 +164,7 @@ void BrokerService::flush() {
 
 std::string BrokerService::metrics() {
   MetricsPage page;
+  live_.write_metrics(page);
   loop_.call([&] { write_metrics(page); });
   return page.render();
 }
@@ -158,6 +173,7 @@ void BrokerService::write_metrics(MetricsPage& page) const {
   for (const auto& [name, queue] : broker_.queues()) write_queue_metrics(page, name, queue);
   page.gauge({"cache_bytes", "Size of the reply cache."}, broker_.cache_bytes());
   page.counter({"workers_lost_total", "Workers that vanished without a goodbye."}, broker_.stats().workers_lost);
+  refusals_.write_metrics(page);
   page.dropped_messages("malformed", malformed_);
   page.dropped_messages("forbidden", broker_.stats().forbidden);
   page.dropped_messages("unknown_result", broker_.stats().unknown_results);

@@ -4,10 +4,11 @@
 #include <optional>
 #include <string>
 
-#include "common/config/config.h"
+#include "common/config/live.h"
 #include "proto/transport/socket.h"
 #include "services/broker/broker.h"
 #include "services/broker/quota_store.h"
+#include "services/broker/refusal_log.h"
 
 namespace pb::broker {
 
@@ -19,9 +20,12 @@ std::string listen_endpoint(const config::Broker& settings, std::size_t index);
 // turn of the loop cause is sent together at its end. One of several brokers finishes its jobs before it stops.
 class BrokerService final : public Lifecycle {
  public:
-  BrokerService(const config::Config& settings, std::size_t index, std::optional<wire::BrokerKeys> keys);
+  // The settings must outlive it.
+  BrokerService(const config::Live& settings, std::string endpoint, std::size_t index,
+                std::optional<wire::BrokerKeys> keys);
   ~BrokerService() override { stop(); }
 
+  void on_reload();
   // Both are thread-safe.
   std::string metrics();
   Result<void> readiness();
@@ -34,6 +38,9 @@ class BrokerService final : public Lifecycle {
   void flush();
   void write_metrics(MetricsPage& page) const;
 
+  const config::Live& live_;
+  // As they were at the last reload.
+  config::Snapshot settings_;
   const std::string endpoint_;
   const bool is_one_of_several_;
   const std::optional<wire::BrokerKeys> keys_;
@@ -43,6 +50,7 @@ class BrokerService final : public Lifecycle {
   EventLoop loop_;
   Timer timer_;
   EventLoop::PollerId flusher_;
+  RefusalLog refusals_;
   std::unique_ptr<wire::Socket> socket_;
   std::uint64_t malformed_ = 0;
   std::uint64_t peer_full_ = 0;

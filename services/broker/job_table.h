@@ -54,6 +54,8 @@ class JobTable {
   // Adds the caller to an identical job, if there is one. A search raises the priority of a background job.
   bool join(const std::string& key, Caller& caller);
   void enqueue(std::string key, Query query, Caller caller);
+  // No later caller can join the jobs that there are now.
+  void stop_sharing() { by_key_.clear(); }
 
   // The oldest waiting job of that priority. There must be one.
   Ref next(Priority priority);

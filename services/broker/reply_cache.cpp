@@ -14,6 +14,11 @@ void ReplyCache::put(std::string key, wire::Body body, TimePoint fetched, Durati
   bytes_ += entry.bytes();
   entries_.push_front(std::move(entry));
   by_key_.emplace(entries_.front().key, entries_.begin());
+  resize(bytes_max_);
+}
+
+void ReplyCache::resize(std::size_t bytes_max) {
+  bytes_max_ = bytes_max;
   while (bytes_ > bytes_max_) erase(std::prev(entries_.end()));
 }
 

@@ -26,6 +26,7 @@ class ReplyCache {
   // Frees expired entries that nobody has asked for lately.
   void sweep(TimePoint now);
 
+  void resize(std::size_t bytes_max);
   std::size_t bytes() const { return bytes_; }
 
  private:

@@ -59,6 +59,8 @@ void RetailerQueue::on_workers_changed(TimePoint now) {
     // Failures under other settings say nothing about these.
     if (leading->digest != settings_.digest) {
       pause_.reset();
+      // Nor may a new search share a call that was made under them.
+      jobs_.stop_sharing();
       last_call_failed_ = false;
     }
     settings_ = *leading;
@@ -300,6 +302,7 @@ wire::DirectoryEntry RetailerQueue::entry(TimePoint now) const {
                              .currency = settings_.currency,
                              .kind = settings_.kind};
   entry.failing = last_call_failed_;
+  entry.withdrawn = settings_.withdrawn;
   if (last_ok_at_) entry.last_ok_age = to_millis(now - *last_ok_at_);
   if (last_error_at_) entry.last_error_age = to_millis(now - *last_error_at_);
   if (paused_until() > now) entry.retry_in = to_millis(paused_until() - now);

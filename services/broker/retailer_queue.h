@@ -60,6 +60,9 @@ class RetailerQueue {
   // False if this worker has no such job.
   bool on_result(const Peer& worker, const wire::JobResult& result, TimePoint now);
   void on_permit_request(const Peer& worker, const wire::PermitRequest& request, TimePoint now);
+  // It has left the configuration. If it has workers, they say so themselves.
+  void on_removed() { settings_.withdrawn = settings_.withdrawn || slots_.all().empty(); }
+  bool is_withdrawn() const { return settings_.withdrawn; }
   // Hands out what can go now, and asks to be woken for what cannot.
   void advance(TimePoint now);
   // Forgets what has run out of time. It looks at every job, so it is for a slow timer.

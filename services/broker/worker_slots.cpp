@@ -13,7 +13,8 @@ bool WorkerSlots::announce(const Peer& peer, TimePoint started, wire::Announceme
     return true;
   }
   wire::Announcement& known = at(peer).announced;
-  const bool news = known.slots != announcement.slots || known.stale != announcement.stale;
+  const bool news = known.slots != announcement.slots || known.stale != announcement.stale ||
+                    known.withdrawn != announcement.withdrawn;
   known = std::move(announcement);
   return news;
 }
@@ -49,7 +50,8 @@ void WorkerSlots::release(const Peer& peer, TimePoint retry_at) {
 
 const wire::Announcement* WorkerSlots::leading() const {
   const auto rank = [](const Worker& worker) {
-    return std::tuple(worker.announced.slots > 0, !worker.announced.standby, worker.started);
+    return std::tuple(worker.announced.slots > 0, !worker.announced.withdrawn, !worker.announced.standby,
+                      worker.started);
   };
   const Worker* leader = nullptr;
   for (const Worker& worker : workers_) {

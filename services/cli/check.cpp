@@ -124,8 +124,8 @@ std::string dry_run_text(const DryRun& run, const Terms& terms, const matching::
 
 int run_check(const CheckFlags& flags) {
   std::signal(SIGPIPE, SIG_IGN);
-  const config::Config settings =
-      load_settings({.config = flags.config}, {.workers = true, .retailers = {flags.retailer}});
+  const config::Config settings = load_settings(
+      {.config = flags.config}, {.workers = true, .retailers = {flags.retailer}, .even_if_disabled = true});
   log::configure("check", settings.log);
   const config::Retailer& retailer = settings.retailer(flags.retailer);
   if (retailer.is_external)

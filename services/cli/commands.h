@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -30,6 +31,9 @@ struct ServiceFlags {
   std::vector<std::string> retailers;
   std::size_t workers = 1;
   bool may_idle = false;
+  // `up` sets these for its children; see supervision.h.
+  bool supervised = false;
+  std::optional<std::size_t> group;
 };
 
 int run_up(const ServiceFlags& flags);

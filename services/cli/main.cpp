@@ -79,10 +79,15 @@ class CommandLine {
     CLI::App& watcher =
         service("watcher", "Check watches and send their alerts", "watcher --config prices.toml", run_watcher);
     watcher.add_flag("--may-idle", service_.may_idle, "Without a [store], do nothing in place of failing");
+    // An empty group hides an option from --help.
+    worker.add_option("--group", service_.group)->group("");
+    for (CLI::App* app : {&frontend, &broker, &worker, &watcher})
+      app->add_flag("--supervised", service_.supervised)->group("");
     for (CLI::App* app : {&up, &frontend, &broker, &worker, &watcher}) {
       app->add_option("--admin-listen", service_.admin_listen,
                       "Serve /healthz and /metrics here, such as 127.0.0.1:9100");
     }
+    up.get_option("--admin-listen")->envname("PRICEBUSTER_ADMIN_LISTEN");
   }
 
   void add_search() {

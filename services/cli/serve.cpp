@@ -3,7 +3,10 @@
 #include "common/infra/runtime/process.h"
 #include "services/broker/broker_service.h"
 #include "services/cli/commands.h"
+#include "services/cli/reloader.h"
 #include "services/cli/settings.h"
+#include "services/cli/signals.h"
+#include "services/cli/supervision.h"
 #include "services/demo_shop/demo_shop.h"
 #include "services/frontend/frontend_service.h"
 #include "services/watcher/watcher_service.h"
@@ -29,79 +32,92 @@ void fit_connections_to_file_limit(config::Frontend& settings) {
   }
 }
 
+// Runs a service until it is asked to stop, and gives it each changed configuration.
 template <typename Service>
-int run_with_admin(Service& service, const std::string& admin_listen) {
+int serve(Service& service, const ServiceFlags& flags, Reloader& reloader, Signals& signals) {
+  const auto metrics = [&] { return service.metrics(); };
   std::unique_ptr<http::Server> admin;
+  MetricsResponder responder(metrics);
   LifecycleGroup parts{&service};
-  if (!admin_listen.empty()) {
+  if (!flags.admin_listen.empty()) {
     std::function<Result<void>()> readiness;
     if constexpr (requires { service.readiness(); }) readiness = [&] { return service.readiness(); };
-    admin = http::make_admin_server(
-        read_address("--admin-listen", admin_listen), [&] { return service.metrics(); }, readiness);
+    admin = http::make_admin_server(read_address("--admin-listen", flags.admin_listen), metrics, readiness);
     parts.add(*admin);
   }
-  run_until_signalled(parts);
+  if (flags.supervised) parts.add(responder);
+  parts.start();
+  for (Signals::Request request{}; request != Signals::Request::kStop;
+       request = signals.await(Clock::now() + Reloader::kLookInterval)) {
+    if (reloader.look(request == Signals::Request::kReload)) service.on_reload();
+  }
+  log::debug("stopping");
+  parts.stop();
   return kDone;
 }
 
 }  // namespace
 
 int run_frontend(const ServiceFlags& flags) {
-  hold_stop_signals();
-  config::Config settings = load_settings(flags, {.frontend = true, .broker = true});
-  if (!flags.listen.empty()) settings.frontend.listen = read_address("--listen", flags.listen);
-  log::configure("frontend", settings.log);
+  Signals signals(!flags.supervised);
+  Reloader reloader(flags, {.frontend = true, .broker = true}, check_rates);
+  const config::Snapshot settings = reloader.live().current();
+  config::Frontend serving = settings->frontend;
+  if (!flags.listen.empty()) serving.listen = read_address("--listen", flags.listen);
+  log::configure("frontend", settings->log);
   prefer_batches();
-  expect_threads(settings.frontend.threads.max_threads);
-  fit_connections_to_file_limit(settings.frontend);
-  const matching::Lexicon lexicon = load_lexicon(settings);
-  auto keys = load_client_keys(settings, wire::Role::kFrontend);
-  frontend::FrontendService service(std::make_shared<const config::Config>(std::move(settings)), lexicon,
-                                    std::move(keys));
-  return run_with_admin(service, flags.admin_listen);
+  expect_threads(serving.threads.max_threads);
+  fit_connections_to_file_limit(serving);
+  const matching::Lexicon lexicon = load_lexicon(*settings);
+  frontend::FrontendService service(reloader.live(), serving, lexicon,
+                                    load_client_keys(*settings, wire::Role::kFrontend));
+  return serve(service, flags, reloader, signals);
 }
 
 int run_broker(const ServiceFlags& flags) {
-  hold_stop_signals();
-  config::Config settings = load_settings(flags, {.broker = true});
-  if (!flags.listen.empty()) settings.broker.listen = read_endpoint("--listen", flags.listen);
-  log::configure("broker", settings.log);
+  Signals signals(!flags.supervised);
+  Reloader reloader(flags, {.broker = true});
+  const config::Snapshot settings = reloader.live().current();
+  config::Broker serving = settings->broker;
+  if (!flags.listen.empty()) serving.listen = read_endpoint("--listen", flags.listen);
+  log::configure("broker", settings->log);
   prefer_batches();
-  raise_open_file_limit(settings.retailers.size() + kSpareFiles);
-  broker::BrokerService service(settings, flags.index, load_broker_keys(settings));
-  return run_with_admin(service, flags.admin_listen);
+  raise_open_file_limit(settings->retailers.size() + kSpareFiles);
+  broker::BrokerService service(reloader.live(), broker::listen_endpoint(serving, flags.index), flags.index,
+                                load_broker_keys(*settings));
+  return serve(service, flags, reloader, signals);
 }
 
 int run_worker(const ServiceFlags& flags) {
-  hold_stop_signals();
-  const config::Config settings = load_settings(flags, {.broker = true, .workers = true, .retailers = flags.retailers});
-  if (settings.running.empty())
+  Signals signals(!flags.supervised);
+  Reloader reloader(flags, {.broker = true, .workers = true, .retailers = flags.retailers});
+  const config::Snapshot settings = reloader.live().current();
+  if (settings->running.empty() && settings->disabled.empty() && !flags.supervised)
     throw config::ConfigError(flags.config + ": the file has no [retailers] for this worker");
-  log::configure("worker", settings.log);
+  log::configure("worker", settings->log);
   prefer_batches();
   std::size_t calls = 0;
-  for (const std::string& name : settings.running) calls += settings.retailer(name).concurrency;
+  for (const std::string& name : settings->running) calls += settings->retailer(name).concurrency;
   raise_open_file_limit(calls + kSpareFiles);
-  const matching::Lexicon lexicon = load_lexicon(settings);
-  worker::WorkerService service(settings, lexicon, load_client_keys(settings, wire::Role::kWorker));
-  return run_with_admin(service, flags.admin_listen);
+  const matching::Lexicon lexicon = load_lexicon(*settings);
+  worker::WorkerService service(reloader.live(), lexicon, load_client_keys(*settings, wire::Role::kWorker));
+  return serve(service, flags, reloader, signals);
 }
 
 int run_watcher(const ServiceFlags& flags) {
-  hold_stop_signals();
-  config::Config settings = load_settings(flags, {.frontend = true, .broker = true});
-  log::configure("watcher", settings.log);
-  if (!settings.watches.store) {
+  Signals signals(!flags.supervised);
+  Reloader reloader(flags, {.frontend = true, .broker = true}, check_rates);
+  const config::Snapshot settings = reloader.live().current();
+  log::configure("watcher", settings->log);
+  if (!settings->watches.store) {
     if (!flags.may_idle) throw config::ConfigError(flags.config + ": watches need a [store], and the file has none");
     watcher::IdleWatcher idle;
-    return run_with_admin(idle, flags.admin_listen);
+    return serve(idle, flags, reloader, signals);
   }
   prefer_batches();
-  const matching::Lexicon lexicon = load_lexicon(settings);
-  auto keys = load_client_keys(settings, wire::Role::kFrontend);
-  watcher::WatcherService service(std::make_shared<const config::Config>(std::move(settings)), lexicon,
-                                  std::move(keys));
-  return run_with_admin(service, flags.admin_listen);
+  const matching::Lexicon lexicon = load_lexicon(*settings);
+  watcher::WatcherService service(reloader.live(), lexicon, load_client_keys(*settings, wire::Role::kFrontend));
+  return serve(service, flags, reloader, signals);
 }
 
 int run_demo_shop(const std::string& folder, const std::string& listen, const std::string& link_base) {

@@ -5,6 +5,7 @@
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/runtime/files.h"
+#include "services/lib/search/rate_source.h"
 #include "services/worker/presets.h"
 
 namespace pb::cli {
@@ -19,7 +20,11 @@ T or_config_error(Result<T> result) {
 }  // namespace
 
 config::Config load_settings(const ServiceFlags& flags, const config::Parts& parts) {
-  config::Config settings = config::load(flags.config, parts, preset_files());
+  return load_settings(flags, parts, config::read_source(flags.config));
+}
+
+config::Config load_settings(const ServiceFlags& flags, const config::Parts& parts, const config::Source& source) {
+  config::Config settings = config::load(source, parts, preset_files());
   if (!flags.brokers.empty()) settings.broker.endpoints.clear();
   for (const std::string& endpoint : flags.brokers)
     settings.broker.endpoints.push_back(read_endpoint("--broker", endpoint));
@@ -27,6 +32,8 @@ config::Config load_settings(const ServiceFlags& flags, const config::Parts& par
   if (parts.frontend) config::refuse_to_publish(settings.frontend.web_root, {settings.broker.keys, settings.state_dir});
   return settings;
 }
+
+void check_rates(const config::Config& settings) { const search::RateSource trial(settings.search); }
 
 matching::Lexicon load_lexicon(const config::Config& settings) {
   matching::Lexicon lexicon = or_config_error(matching::Lexicon::load());

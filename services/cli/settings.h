@@ -13,6 +13,9 @@ namespace pb::cli {
 
 // The file, with --broker and --keys applied.
 config::Config load_settings(const ServiceFlags& flags, const config::Parts& parts);
+config::Config load_settings(const ServiceFlags& flags, const config::Parts& parts, const config::Source& source);
+// Throws ConfigError if `search.rates` names a file without usable rates.
+void check_rates(const config::Config& settings);
 matching::Lexicon load_lexicon(const config::Config& settings);
 std::optional<wire::ClientKeys> load_client_keys(const config::Config& settings, wire::Role role);
 std::optional<wire::BrokerKeys> load_broker_keys(const config::Config& settings);

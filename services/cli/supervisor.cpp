@@ -1,10 +1,14 @@
 #include "services/cli/supervisor.h"
 
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <filesystem>
 
@@ -12,6 +16,8 @@
 #include "common/infra/runtime/files.h"
 #include "common/infra/runtime/log.h"
 #include "services/cli/commands.h"
+#include "services/cli/merged_metrics.h"
+#include "services/cli/reloader.h"
 
 namespace pb::cli {
 namespace {
@@ -20,78 +26,127 @@ namespace {
 constexpr Duration kSettledAfter = 10s;
 // Longer than a search or a call takes by default.
 constexpr Duration kStopPatience = 65s;
+// Longer than a worker goes on serving a retailer that was removed.
+constexpr Duration kUnwantedLinger = 7s;
+constexpr Duration kScrapePatience = 3s;
 
-sigset_t signal_set(std::initializer_list<int> members) {
-  sigset_t set;
-  sigemptyset(&set);
-  for (const int member : members) sigaddset(&set, member);
-  return set;
-}
-
-sigset_t awaited_signals() { return signal_set({SIGTERM, SIGINT, SIGHUP, SIGCHLD}); }
-
-// Returns whether the user asked to stop.
-bool await_signal(TimePoint limit) {
-  const auto wait = std::max(limit - Clock::now(), Duration::zero());
-  const timespec timeout{wait / 1s, (wait % 1s) / 1ns};
-  const sigset_t signals = awaited_signals();
-  const int received = sigtimedwait(&signals, nullptr, &timeout);
-  return received > 0 && received != SIGCHLD;
-}
-
-[[noreturn]] void become(const std::string& executable, std::vector<std::string> arguments, pid_t parent) {
+// Runs in the new process, before anything else. It inherits the supervisor's blocked signals.
+[[noreturn]] void become(const std::vector<char*>& command, pid_t parent, int orders, int metrics) {
   // Ctrl-C must reach the supervisor alone, so that children stop in order.
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(kFailed);
-  const sigset_t held = signal_set({SIGTERM, SIGINT, SIGTTOU});
-  pthread_sigmask(SIG_SETMASK, &held, nullptr);
-  arguments.insert(arguments.begin(), executable);
-  std::vector<char*> pointers;
-  pointers.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) pointers.push_back(argument.data());
-  pointers.push_back(nullptr);
-  execv(executable.c_str(), pointers.data());
+  sigset_t background_output;
+  sigemptyset(&background_output);
+  sigaddset(&background_output, SIGTTOU);
+  pthread_sigmask(SIG_BLOCK, &background_output, nullptr);
+  // Either may have the other's number, so both are first copied above them.
+  const int orders_copy = fcntl(orders, F_DUPFD_CLOEXEC, kMetricsDescriptor + 1);
+  const int metrics_copy = fcntl(metrics, F_DUPFD_CLOEXEC, kMetricsDescriptor + 1);
+  if (dup2(orders_copy, kOrdersDescriptor) < 0 || dup2(metrics_copy, kMetricsDescriptor) < 0) _exit(kFailed);
+  execv(command.front(), command.data());
   _exit(kFailed);
 }
 
 }  // namespace
 
-void Supervisor::add(int stage, std::string name, std::vector<std::string> arguments) {
-  children_.push_back({.stage = stage, .name = std::move(name), .arguments = std::move(arguments)});
+Supervisor::Supervisor(Signals& signals)
+    : signals_(signals),
+      executable_(std::filesystem::read_symlink("/proc/self/exe")),
+      orders_(memfd_create("pricebuster-orders", MFD_CLOEXEC)) {}
+
+Supervisor::~Supervisor() { close(orders_); }
+
+Result<void> Supervisor::direct(const Orders& orders, std::vector<Job> jobs) {
+  if (Result<void> written = write_orders(orders_, orders); !written) return written;
+  for (Child& child : children_) {
+    if (child.pid != 0) kill(child.pid, SIGHUP);
+    if (!child.stop_at) child.stop_at = Clock::now() + kUnwantedLinger;
+  }
+  for (Job& job : jobs) {
+    auto child = std::ranges::find(children_, job.id, [](const Child& each) { return each.job.id; });
+    if (child == children_.end()) child = children_.insert(child, {.is_essential = !is_running_});
+    child->job = std::move(job);
+    child->stop_at.reset();
+  }
+  return {};
 }
 
-int Supervisor::run() {
-  executable_ = std::filesystem::read_symlink("/proc/self/exe");
-  const sigset_t signals = awaited_signals();
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::signal(SIGCHLD, SIG_DFL);
+int Supervisor::run(const Look& look) {
+  is_running_ = true;
   while (!exit_status_) {
-    TimePoint wakeup = Clock::now() + 1h;
-    for (Child& child : children_) {
-      if (child.pid == 0 && child.next_start <= Clock::now()) start(child);
-      if (child.pid == 0) wakeup = std::min(wakeup, child.next_start);
-    }
-    if (await_signal(wakeup)) exit_status_ = kDone;
+    tend(Clock::now());
+    const Signals::Request request = signals_.await(Clock::now() + Reloader::kLookInterval / 2);
+    if (request == Signals::Request::kStop) exit_status_ = kDone;
     reap();
+    if (!exit_status_) look(request == Signals::Request::kReload);
   }
   stop_all();
   return exit_status_.value_or(kDone);
 }
 
+void Supervisor::tend(TimePoint now) {
+  std::erase_if(children_, [&](const Child& child) {
+    if (child.pid != 0 || !child.stop_at) return false;
+    const MutexLock lock(scraped_mutex_);
+    scraped_.erase(child.job.id);
+    return true;
+  });
+  for (Child& child : children_) {
+    if (child.pid == 0) {
+      if (child.next_start <= now) start(child);
+    } else if (child.stop_at && *child.stop_at <= now && !std::exchange(child.was_told_to_stop, true)) {
+      kill(child.pid, SIGTERM);
+    }
+  }
+}
+
 void Supervisor::start(Child& child) {
+  std::vector<std::string> words = child.job.arguments;
+  words.insert(words.begin(), executable_);
+  words.emplace_back("--supervised");
+  std::vector<char*> command;
+  command.reserve(words.size() + 1);
+  for (std::string& word : words) command.push_back(word.data());
+  command.push_back(nullptr);
+
+  std::array<int, 2> sockets = {-1, -1};
   const pid_t parent = getpid();
-  const pid_t pid = fork();
-  if (pid == 0) become(executable_, child.arguments, parent);
+  const pid_t pid = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0 ? fork() : -1;
+  if (pid == 0) become(command, parent, orders_, sockets[1]);
+  if (pid < 0) log::error("cannot start a process", {{"child", child.job.name}, {"error", last_system_error()}});
+  close(sockets[1]);
+  auto link = std::make_shared<MetricsLink>(sockets[0]);
   if (pid < 0) {
-    log::error("cannot start a process", {{"child", child.name}, {"error", last_system_error()}});
     child.next_start = Clock::now() + 1s;
     return;
   }
   child.pid = pid;
   child.started = Clock::now();
-  ++child.starts;
-  log::debug("started", {{"child", child.name}, {"pid", cat(pid)}});
+  log::debug("started", {{"child", child.job.name}, {"pid", cat(pid)}});
+  const MutexLock lock(scraped_mutex_);
+  Scraped& scraped = scraped_[child.job.id];
+  if (std::exchange(scraped.link, std::move(link))) ++scraped.restarts;
+}
+
+std::string Supervisor::metrics(MetricsPage& own, std::string_view unlabelled) {
+  const MutexLock scraping(scrape_mutex_);
+  std::map<std::string, Scraped> children;
+  {
+    const MutexLock lock(scraped_mutex_);
+    children = scraped_;
+  }
+  for (const auto& [id, child] : children) child.link->ask();
+  const TimePoint limit = Clock::now() + kScrapePatience;
+  MergedMetrics merged;
+  for (const auto& [id, child] : children) {
+    const std::optional<std::string> page = child.link->await_answer(limit);
+    if (page) merged.add(*page, id == unlabelled ? "" : id);
+    own.gauge({"child_up", "1 while that child of `up` answers."}, page ? 1 : 0, {{"child", id}});
+    own.counter({"child_restarts_total", "Times that `up` has restarted that child."}, child.restarts, {{"child", id}});
+  }
+  merged.add(own.render(), "up");
+  return merged.render();
 }
 
 void Supervisor::reap() {
@@ -104,18 +159,18 @@ void Supervisor::reap() {
 
 void Supervisor::on_exit(Child& child, int status) {
   child.pid = 0;
-  if (exit_status_) return;
+  if (exit_status_ || std::exchange(child.was_told_to_stop, false) || child.stop_at) return;
   const bool had_settled = Clock::now() - child.started >= kSettledAfter;
-  if (child.starts == 1 && !had_settled && WIFEXITED(status) && WEXITSTATUS(status) != kDone) {
+  if (std::exchange(child.is_essential, false) && !had_settled && WIFEXITED(status) && WEXITSTATUS(status) != kDone) {
     // It has said why, such as a port in use. Trying again would only bury that.
-    log::error("cannot start", {{"child", child.name}});
+    log::error("cannot start", {{"child", child.job.name}});
     exit_status_ = WEXITSTATUS(status) == kWrongUsage ? kWrongUsage : kFailed;
     return;
   }
   if (had_settled) child.backoff.reset();
   const Millis wait = child.backoff.next();
   child.next_start = Clock::now() + wait;
-  log::warning("restarting", {{"child", child.name},
+  log::warning("restarting", {{"child", child.job.name},
                               {"ended_by", WIFSIGNALED(status) ? cat("signal ", WTERMSIG(status))
                                                                : cat("status ", WEXITSTATUS(status))},
                               {"after_ms", cat(wait.count())}});
@@ -123,20 +178,20 @@ void Supervisor::on_exit(Child& child, int status) {
 
 void Supervisor::signal_stage(int stage, int signal) {
   for (const Child& child : children_) {
-    if (child.stage == stage && child.pid != 0) kill(child.pid, signal);
+    if (child.job.stage == stage && child.pid != 0) kill(child.pid, signal);
   }
 }
 
 void Supervisor::stop_all() {
-  std::ranges::stable_sort(children_, {}, &Child::stage);
+  std::ranges::stable_sort(children_, {}, [](const Child& child) { return child.job.stage; });
   TimePoint patience = Clock::now() + kStopPatience;
   int signalled = -1;
   for (const Child& child : children_) {
-    if (std::exchange(signalled, child.stage) != child.stage) signal_stage(child.stage, SIGTERM);
+    if (std::exchange(signalled, child.job.stage) != child.job.stage) signal_stage(child.job.stage, SIGTERM);
     while (child.pid != 0) {
-      if (Clock::now() >= patience) signal_stage(child.stage, SIGKILL);
+      if (Clock::now() >= patience) signal_stage(child.job.stage, SIGKILL);
       // A second Ctrl-C means now.
-      if (await_signal(Clock::now() + 100ms)) patience = Clock::now();
+      if (signals_.await(Clock::now() + 100ms) == Signals::Request::kStop) patience = Clock::now();
       reap();
     }
   }

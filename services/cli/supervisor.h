@@ -2,45 +2,86 @@
 
 #include <sys/types.h>
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "common/infra/base/backoff.h"
+#include "common/infra/base/mutex.h"
+#include "common/infra/runtime/metrics.h"
+#include "services/cli/signals.h"
+#include "services/cli/supervision.h"
 
 namespace pb::cli {
 
-// Keeps copies of this executable running, and restarts those that end. The `up` command owns it. Use it on the main
-// thread of a process that has no other thread but the log's.
+// Keeps copies of this executable running, and restarts those that end. The `up` command owns it, and calls it on the
+// main thread. Only metrics() may be called from others.
 class Supervisor {
  public:
-  // Children stop in the order of their stages, each stage once the last has exited.
-  void add(int stage, std::string name, std::vector<std::string> arguments);
-  // Until SIGTERM, SIGINT or SIGHUP, or until a child cannot start at all. Returns the exit status.
-  int run();
+  struct Job {
+    // Unique, and the same for as long as the child is wanted. It labels the child's metrics.
+    std::string id;
+    // For the log.
+    std::string name;
+    // Children stop in the order of their stages, each stage once the last has exited.
+    int stage = 0;
+    std::vector<std::string> arguments;
+  };
+  // Called several times a second, with true after SIGHUP.
+  using Look = std::function<void(bool at_once)>;
+
+  explicit Supervisor(Signals& signals);
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+  ~Supervisor();
+
+  // Passes the orders to every child, and starts those that are new. One that is no longer among the jobs gets some
+  // seconds to finish, and is then stopped.
+  Result<void> direct(const Orders& orders, std::vector<Job> jobs);
+  // Until it is asked to stop, or until one of the first children cannot start at all. Returns the exit status.
+  int run(const Look& look);
+  // Those of all children, and `own`. The series of the child `unlabelled` keep the labels that they have.
+  std::string metrics(MetricsPage& own, std::string_view unlabelled);
 
  private:
   struct Child {
-    int stage = 0;
-    std::string name;
-    std::vector<std::string> arguments;
+    Job job;
+    // If it fails as soon as it starts, everything stops.
+    bool is_essential = false;
+    // When it is to be stopped, because it is no longer wanted.
+    std::optional<TimePoint> stop_at;
+    bool was_told_to_stop = false;
     pid_t pid = 0;
-    int starts = 0;
     TimePoint started;
     TimePoint next_start;
     Backoff backoff{100ms, 30s};
   };
+  struct Scraped {
+    std::shared_ptr<MetricsLink> link;
+    std::uint64_t restarts = 0;
+  };
 
+  // Starts and stops what is due.
+  void tend(TimePoint now);
   void start(Child& child);
   void reap();
   void on_exit(Child& child, int status);
   void stop_all();
   void signal_stage(int stage, int signal);
 
-  std::string executable_;
+  Signals& signals_;
+  const std::string executable_;
+  const int orders_;
+  bool is_running_ = false;
   std::vector<Child> children_;
   // Set once stopping has begun.
   std::optional<int> exit_status_;
+  Mutex scraped_mutex_;
+  std::map<std::string, Scraped> scraped_ GUARDED_BY(scraped_mutex_);
+  // Held for a whole scrape, as a link serves one at a time.
+  Mutex scrape_mutex_;
 };
 
 }  // namespace pb::cli

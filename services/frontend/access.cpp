@@ -32,27 +32,22 @@ bool is_private_name(std::string_view name) {
 
 }  // namespace
 
-Access::Access(config::Snapshot settings) : settings_(std::move(settings)) {
-  for (const config::ApiKey& key : settings_->frontend.api_keys) quotas_.emplace_back().set_limits(key.rate_limits);
-}
-
-Result<void, http::Response> Access::check_host(const http::Request& request) const {
-  const config::Frontend& frontend = settings_->frontend;
-  if (!frontend.api_keys.empty()) return {};
+Result<void, http::Response> Access::check_host(const config::Frontend& settings, const http::Request& request) {
+  if (settings.needs_key) return {};
   const std::string name = host_name(request.header("Host"));
-  if (is_private_name(name) || has(frontend.hosts, name)) return {};
+  if (is_private_name(name) || has(settings.hosts, name)) return {};
   return http::problem(421, cat("this server does not answer to the name ", quote(name),
                                 "; add it to the setting `frontend.hosts`, or set up API keys"));
 }
 
-Result<const config::ApiKey*, http::Response> Access::identify(const http::Request& request) const {
-  const std::vector<config::ApiKey>& keys = settings_->frontend.api_keys;
-  if (keys.empty()) return nullptr;
+Result<const config::ApiKey*, http::Response> Access::identify(const config::Frontend& settings,
+                                                               const http::Request& request) {
+  if (!settings.needs_key) return nullptr;
   constexpr std::string_view kScheme = "bearer ";
   const std::string_view header = request.header("Authorization");
   const std::string_view offered = to_lower(header).starts_with(kScheme) ? trim(header.substr(kScheme.size())) : "";
   const config::ApiKey* holder = nullptr;
-  for (const config::ApiKey& key : keys) {
+  for (const config::ApiKey& key : settings.api_keys) {
     if (equal_in_constant_time(offered, key.key)) holder = &key;
   }
   if (holder != nullptr) return holder;
@@ -87,11 +82,14 @@ void Access::count_more_searches(const config::ApiKey* key, std::size_t count, T
 }
 
 Quota& Access::quota_of(const config::ApiKey& key) {
-  return quotas_.at(static_cast<std::size_t>(&key - settings_->frontend.api_keys.data()));
+  Quota& quota = quotas_[key.name];
+  quota.set_limits(key.rate_limits);
+  return quota;
 }
 
-void Access::add_cors_headers(const http::Request& request, http::Response& response) const {
-  const std::vector<std::string>& origins = settings_->frontend.cors_origins;
+void Access::add_cors_headers(const config::Frontend& settings, const http::Request& request,
+                              http::Response& response) {
+  const std::vector<std::string>& origins = settings.cors_origins;
   if (origins.empty()) return;
   response.headers.emplace_back("Vary", "Origin");
   const auto allowed = std::ranges::find_if(

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "common/config/config.h"
 #include "common/infra/base/mutex.h"
 #include "common/infra/base/result.h"
@@ -12,28 +14,27 @@ namespace pb::frontend {
 // sites' pages. The front end owns it, and every request's thread calls it.
 class Access {
  public:
-  explicit Access(config::Snapshot settings);
-
   // A 421 for a request to a public name that is not in `frontend.hosts`. Without keys, any web page could otherwise
   // point its own name at this server and read its prices.
-  Result<void, http::Response> check_host(const http::Request& request) const;
-  // The caller's key, or null where there are none; else a 401.
-  Result<const config::ApiKey*, http::Response> identify(const http::Request& request) const;
+  static Result<void, http::Response> check_host(const config::Frontend& settings, const http::Request& request);
+  // The caller's key among the settings, or null where there are none; else a 401.
+  static Result<const config::ApiKey*, http::Response> identify(const config::Frontend& settings,
+                                                                const http::Request& request);
   // A 403 for a key that lacks the scope.
   static Result<void, http::Response> check_scope(const config::ApiKey* key, config::KeyScope scope);
   // Uses one turn of the key's rate limit, or gives a 429.
   Result<void, http::Response> count_search(const config::ApiKey* key, TimePoint now);
   // Uses more turns, whether the key has them or not.
   void count_more_searches(const config::ApiKey* key, std::size_t count, TimePoint now);
-  void add_cors_headers(const http::Request& request, http::Response& response) const;
+  static void add_cors_headers(const config::Frontend& settings, const http::Request& request,
+                               http::Response& response);
 
  private:
   Quota& quota_of(const config::ApiKey& key) REQUIRES(mutex_);
 
-  const config::Snapshot settings_;
   Mutex mutex_;
-  // In the order of the keys.
-  std::vector<Quota> quotas_ GUARDED_BY(mutex_);
+  // By the name of the key, so that its count outlasts a reload.
+  std::map<std::string, Quota> quotas_ GUARDED_BY(mutex_);
 };
 
 }  // namespace pb::frontend

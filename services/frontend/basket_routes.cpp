@@ -88,8 +88,8 @@ http::Response BasketRoutes::answer(const http::Request& request, const config::
   if (!open->is_admitted())
     return unavailable(cat(basket::kBasketsAtOnceMax, " baskets are open already, which is the limit"));
   const std::shared_ptr<const search::RetailerDirectory> directory = engine_.retailer_directory(caller);
-  auto list = basket::BasketRequest::read(request.body, request.header("Content-Type"), settings, settings_->search,
-                                          *directory, utc_now());
+  auto list = basket::BasketRequest::read(request.body, request.header("Content-Type"), settings,
+                                          settings_.current()->search, *directory, utc_now());
   if (!list) return http::problem(400, list.error().detail, list.error().name);
   if (directory->brokers_up() == 0) return unavailable("no broker can be reached");
   http::Response response;

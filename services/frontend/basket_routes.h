@@ -11,8 +11,7 @@ namespace pb::frontend {
 // cancels the open baskets, as one may have minutes to go. The front end owns it, and every request's thread calls it.
 class BasketRoutes final : public Lifecycle {
  public:
-  BasketRoutes(config::Snapshot settings, search::SearchEngine& engine)
-      : settings_(std::move(settings)), engine_(engine) {}
+  BasketRoutes(const config::Live& settings, search::SearchEngine& engine) : settings_(settings), engine_(engine) {}
   ~BasketRoutes() override { stop(); }
 
   http::Response answer(const http::Request& request, const config::ApiKey* caller, bool streamed);
@@ -24,7 +23,7 @@ class BasketRoutes final : public Lifecycle {
   void on_start() override { stopping_ = false; }
   void on_stop() override { stopping_ = true; }
 
-  const config::Snapshot settings_;
+  const config::Live& settings_;
   search::SearchEngine& engine_;
   std::atomic<std::size_t> open_count_ = 0;
   std::atomic<bool> stopping_ = false;

@@ -2,24 +2,23 @@
 
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
-#include "services/frontend/result_writer.h"
+#include "services/frontend/retailers_json.h"
 #include "services/frontend/site.h"
 
 namespace pb::frontend {
 
-FrontendService::FrontendService(config::Snapshot settings, const matching::Lexicon& lexicon,
-                                 std::optional<wire::ClientKeys> keys)
-    : settings_(std::move(settings)),
-      engine_(settings_, lexicon, std::move(keys)),
-      access_(settings_),
-      searches_(settings_, engine_, access_, stats_),
-      baskets_(settings_, engine_),
-      watches_(settings_, engine_, access_),
+FrontendService::FrontendService(const config::Live& settings, const config::Frontend& serving,
+                                 const matching::Lexicon& lexicon, std::optional<wire::ClientKeys> keys)
+    : settings_(settings),
+      address_(serving.listen),
+      engine_(settings.current(), lexicon, std::move(keys)),
+      searches_(settings, serving.max_open_searches, engine_, access_, stats_),
+      baskets_(settings, engine_),
+      watches_(settings, engine_, access_),
       router_(routes()),
-      server_({.listen = settings_->frontend.listen,
-               .threads = settings_->frontend.threads,
-               .overtime = settings_->search.max_deadline + 1min},
-              std::bind_front(&FrontendService::answer, this)) {}
+      server_(
+          {.listen = address_, .threads = serving.threads, .overtime = settings.current()->search.max_deadline + 1min},
+          std::bind_front(&FrontendService::answer, this)) {}
 
 std::vector<FrontendService::Router::Route> FrontendService::routes() {
   using enum SearchRoutes::Form;
@@ -37,7 +36,12 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
     };
   };
   const auto retailers = [this](const auto&, const auto* caller) {
-    return http::Response{.body = retailers_json(*engine_.retailer_directory(caller))};
+    // A fault in the file may name any retailer.
+    const bool sees_all = caller == nullptr || caller->retailers.empty();
+    return http::Response{.body = retailers_json(*engine_.retailer_directory(caller), sees_all ? &settings_ : nullptr)};
+  };
+  const auto rejected = [this](const auto& request, const auto* caller) {
+    return answer_rejected(*engine_.retailer_directory(caller), http::find_header(request.path_parameters, "name"));
   };
   const auto watch = [this](WatchRoutes::Handler handler) {
     return Action{Guard::kKey, std::bind_front(&WatchRoutes::answer, &watches_, handler)};
@@ -55,6 +59,7 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
       {"POST", "/v1/basket", {Guard::kSearch, basket(false)}, kHttpBodyBytesMax},
       {"POST", "/v1/basket/stream", {Guard::kSearch, basket(true)}, kHttpBodyBytesMax},
       {"GET", "/v1/retailers", {Guard::kKey, retailers}},
+      {"GET", "/v1/retailers/{name}/rejected", {Guard::kKey, rejected}},
       {"GET",
        "/metrics",
        {Guard::kKey, [this](const auto&, const auto* caller) { return http::metrics_response(metrics(caller)); }}},
@@ -77,31 +82,34 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
 
 void FrontendService::on_start() {
   parts_.start();
-  log::info("listening", {{"url", "http://" + settings_->frontend.listen.to_string()}});
+  log::info("listening", {{"url", "http://" + address_.to_string()}});
 }
 
 http::Response FrontendService::answer(http::Request& request, const http::Server::ReadBody& read_body) {
+  // The caller's key lies in it, so it is held until the route has answered.
+  const config::Snapshot snapshot = settings_.current();
+  const config::Frontend& settings = snapshot->frontend;
   Router::Found found = router_.find(request.method, request.path);
   request.path_parameters = std::move(found.path_parameters);
-  http::Response response =
-      found.route == nullptr ? serve_unrouted(request, found.allowed) : serve(*found.route, request, read_body);
+  http::Response response = found.route == nullptr ? serve_unrouted(*snapshot, request, found.allowed)
+                                                   : serve(settings, *found.route, request, read_body);
   const bool is_search = found.route != nullptr && found.route->action.guard == Guard::kSearch;
   if (is_search && http::find_header(response.headers, "X-Request-Id").empty()) {
     stats_.on_refused(response.status);
     response.headers.emplace_back("X-Request-Id", engine_.next_search_id());
   }
   if (request.path.starts_with("/v1/")) response.headers.emplace_back("Cache-Control", "no-store");
-  access_.add_cors_headers(request, response);
+  Access::add_cors_headers(settings, request, response);
   return response;
 }
 
-http::Response FrontendService::serve(const Router::Route& route, const http::Request& request,
-                                      const http::Server::ReadBody& read_body) {
+http::Response FrontendService::serve(const config::Frontend& settings, const Router::Route& route,
+                                      const http::Request& request, const http::Server::ReadBody& read_body) {
   const Guard guard = route.action.guard;
   if (guard >= Guard::kHost) {
-    if (auto host = access_.check_host(request); !host) return std::move(host.error());
+    if (auto host = Access::check_host(settings, request); !host) return std::move(host.error());
   }
-  auto caller = guard >= Guard::kKey ? access_.identify(request) : nullptr;
+  auto caller = guard >= Guard::kKey ? Access::identify(settings, request) : nullptr;
   if (!caller) return std::move(caller.error());
   if (guard == Guard::kSearch) {
     if (auto scope = Access::check_scope(*caller, config::KeyScope::kSearch); !scope) return std::move(scope.error());
@@ -114,10 +122,10 @@ http::Response FrontendService::serve(const Router::Route& route, const http::Re
 }
 
 // Any path without a route may be a file of the site.
-http::Response FrontendService::serve_unrouted(const http::Request& request, const std::string& allowed) const {
-  if (auto host = access_.check_host(request); !host) return std::move(host.error());
-  if (allowed.empty() && is_one_of(request.method, {"GET", "HEAD"}))
-    return serve_site(settings_->frontend, request.path);
+http::Response FrontendService::serve_unrouted(const config::Config& settings, const http::Request& request,
+                                               const std::string& allowed) {
+  if (auto host = Access::check_host(settings.frontend, request); !host) return std::move(host.error());
+  if (allowed.empty() && is_one_of(request.method, {"GET", "HEAD"})) return serve_site(settings, request.path);
   const std::string methods = allowed.empty() ? "GET, HEAD, OPTIONS" : allowed;
   http::Response response = request.method == "OPTIONS" ? http::Response{.status = 204}
                                                         : http::problem(405, "the methods here are " + methods);
@@ -132,6 +140,7 @@ std::string FrontendService::metrics(const config::ApiKey* caller) {
     return page.render();
   }
   page.gauge({"open_searches", "Searches waiting for replies."}, searches_.open_count());
+  settings_.write_metrics(page);
   baskets_.write_metrics(page);
   page.thread_pool(server_.pool_stats());
   stats_.write_metrics(page, *engine_.retailer_directory(nullptr));

@@ -10,12 +10,15 @@
 namespace pb::frontend {
 
 // The table of HTTP routes, and the parts behind them. The process's main thread starts and stops it, and the server's
-// threads run the routes. The lexicon must outlive it.
+// threads run the routes. The settings and the lexicon must outlive it.
 class FrontendService final : public Lifecycle {
  public:
-  FrontendService(config::Snapshot settings, const matching::Lexicon& lexicon, std::optional<wire::ClientKeys> keys);
+  // `serving` has the address and the limits of the server, which stay as they are until it stops.
+  FrontendService(const config::Live& settings, const config::Frontend& serving, const matching::Lexicon& lexicon,
+                  std::optional<wire::ClientKeys> keys);
   ~FrontendService() override { stop(); }
 
+  void on_reload() { engine_.reconfigure(*settings_.current()); }
   // A key that has only some retailers gets only their series.
   std::string metrics(const config::ApiKey* caller = nullptr);
 
@@ -40,11 +43,13 @@ class FrontendService final : public Lifecycle {
   void on_stop() override { parts_.stop(); }
   std::vector<Router::Route> routes();
   http::Response answer(http::Request& request, const http::Server::ReadBody& read_body);
-  http::Response serve(const Router::Route& route, const http::Request& request,
+  http::Response serve(const config::Frontend& settings, const Router::Route& route, const http::Request& request,
                        const http::Server::ReadBody& read_body);
-  http::Response serve_unrouted(const http::Request& request, const std::string& allowed) const;
+  static http::Response serve_unrouted(const config::Config& settings, const http::Request& request,
+                                       const std::string& allowed);
 
-  const config::Snapshot settings_;
+  const config::Live& settings_;
+  const http::HostPort address_;
   search::SearchEngine engine_;
   Access access_;
   SearchStats stats_;

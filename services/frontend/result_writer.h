@@ -10,6 +10,4 @@ std::string result_json(const search::SearchResult& result, const Page& page);
 // A row for each offer, each offer set aside, and each retailer that did not answer in full.
 std::string result_csv(const search::SearchResult& result, const Page& page);
 
-std::string retailers_json(const search::RetailerDirectory& directory);
-
 }  // namespace pb::frontend

@@ -81,8 +81,8 @@ Result<std::shared_ptr<AdmittedSearches>, http::Response> SearchRoutes::admit(co
   auto place = admission_.admit(Clock::now(), count);
   if (!place) return unavailable("too many searches are open");
   return std::make_shared<AdmittedSearches>(
-      AdmittedSearches::Services{engine_, admission_, stats_, settings_->log_searches}, std::move(*place), request,
-      caller, every_reply);
+      AdmittedSearches::Services{engine_, admission_, stats_, settings_.current()->log_searches}, std::move(*place),
+      request, caller, every_reply);
 }
 
 http::Response SearchRoutes::answer(const http::Request& request, const config::ApiKey* caller, Form form) {
@@ -95,7 +95,8 @@ http::Response SearchRoutes::answer(const http::Request& request, const config::
   const bool as_csv =
       form == Form::kCsv || given.one_of("format", std::array<std::string_view, 2>{"json", "csv"}) == "csv";
   if (streamed && as_csv) given.fail("format", "must be json in a stream");
-  auto options = search::SearchOptions::read(given, settings_->search, *engine_.retailer_directory(caller), utc_now());
+  auto options =
+      search::SearchOptions::read(given, settings_.current()->search, *engine_.retailer_directory(caller), utc_now());
   if (!options) return http::problem(400, options.error().detail, options.error().name);
   auto admitted = admit(request, caller, 1, streamed);
   if (!admitted) return std::move(admitted.error());
@@ -113,7 +114,8 @@ http::Response SearchRoutes::answer_many(const http::Request& request, const con
     const std::string_view name = clip(request.parameters.front().first, kNameBytesMax);
     return http::problem(400, cat('`', name, "` belongs in the body, beside `searches`"), name);
   }
-  auto read = BatchRequest::read(request.body, settings_->search, *engine_.retailer_directory(caller), utc_now());
+  auto read =
+      BatchRequest::read(request.body, settings_.current()->search, *engine_.retailer_directory(caller), utc_now());
   if (!read) return http::problem(400, read.error().detail, read.error().name);
   const auto batch = std::make_shared<BatchRequest>(std::move(*read));
   const std::size_t count = batch->searches.size();

@@ -11,12 +11,9 @@ class SearchRoutes {
  public:
   enum class Form : std::uint8_t { kAsAsked, kCsv, kStream };
 
-  SearchRoutes(config::Snapshot settings, search::SearchEngine& engine, Access& access, SearchStats& stats)
-      : settings_(std::move(settings)),
-        engine_(engine),
-        access_(access),
-        stats_(stats),
-        admission_(settings_->frontend.max_open_searches) {}
+  SearchRoutes(const config::Live& settings, std::size_t open_max, search::SearchEngine& engine, Access& access,
+               SearchStats& stats)
+      : settings_(settings), engine_(engine), access_(access), stats_(stats), admission_(open_max) {}
 
   http::Response answer(const http::Request& request, const config::ApiKey* caller, Form form);
   http::Response answer_many(const http::Request& request, const config::ApiKey* caller, bool streamed);
@@ -27,7 +24,7 @@ class SearchRoutes {
                                                                   const config::ApiKey* caller, std::size_t count,
                                                                   bool every_reply);
 
-  const config::Snapshot settings_;
+  const config::Live& settings_;
   search::SearchEngine& engine_;
   Access& access_;
   SearchStats& stats_;

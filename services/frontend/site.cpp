@@ -65,10 +65,12 @@ std::optional<http::Response> from_web_root(const std::string& web_root, const s
   return file_response(file, std::move(*content));
 }
 
-std::optional<http::Response> from_page(const config::Frontend& settings, const std::string& path) {
+std::optional<http::Response> from_page(const config::Config& all, const std::string& path) {
   if (path == "/page.json") {
+    const config::Frontend& settings = all.frontend;
     json::Writer out;
-    out.begin_object().key("examples").texts(settings.examples).key("needs_key").boolean(!settings.api_keys.empty());
+    out.begin_object().key("examples").texts(settings.examples).key("needs_key").boolean(settings.needs_key);
+    out.key("has_watches").boolean(all.watches.store.has_value());
     out.text_if_any("example_list", settings.example_list);
     return file_response(path, out.end_object().take());
   }
@@ -85,9 +87,10 @@ std::optional<http::Response> from_page(const config::Frontend& settings, const 
 
 http::Response api_description() { return file_response("openapi.yaml", std::string(api_files().front().content)); }
 
-http::Response serve_site(const config::Frontend& settings, const std::string& path) {
+http::Response serve_site(const config::Config& settings, const std::string& path) {
   if (path.starts_with('/')) {
-    auto response = settings.web_root.empty() ? from_page(settings, path) : from_web_root(settings.web_root, path);
+    const std::string& web_root = settings.frontend.web_root;
+    auto response = web_root.empty() ? from_page(settings, path) : from_web_root(web_root, path);
     if (response) return std::move(*response);
   }
   return http::problem(404, "there is no such route; /openapi.yaml lists them");

@@ -60,9 +60,9 @@ Result<json::Document, http::Response> parse_watch_body(const http::Request& req
 
 }  // namespace
 
-WatchRoutes::WatchRoutes(config::Snapshot settings, search::SearchEngine& engine, Access& access)
-    : settings_(std::move(settings)), engine_(engine), access_(access) {
-  if (settings_->watches.store) store_.emplace(*settings_->watches.store);
+WatchRoutes::WatchRoutes(const config::Live& settings, search::SearchEngine& engine, Access& access)
+    : settings_(settings), engine_(engine), access_(access) {
+  if (const auto database = settings.current()->watches.store) store_.emplace(*database);
 }
 
 http::Response WatchRoutes::answer(Handler handler, const http::Request& request, Caller caller) {
@@ -86,10 +86,11 @@ Result<store::Watch, http::Response> WatchRoutes::load(const http::Request& requ
 http::Response WatchRoutes::create(const http::Request& request, Caller caller) {
   auto body = parse_watch_body(request);
   if (!body) return std::move(body.error());
-  const auto watch = watching::new_watch(body->root(), owner_of(caller), *settings_, engine_, utc_now());
+  const auto watch = watching::new_watch(body->root(), owner_of(caller), *settings_.current(), engine_, utc_now());
   if (!watch) return http::problem(400, watch.error().detail, watch.error().name);
   return response_of(store_->write([&](sql::Session& session) {
-    if (const std::size_t limit = settings_->watches.max_count; store::count_watches(session, watch->owner) >= limit)
+    if (const std::size_t limit = settings_.current()->watches.max_count;
+        store::count_watches(session, watch->owner) >= limit)
       return http::problem(409, cat("there are ", limit, " watches already, which is the setting `watches.max_count`"));
     store::insert_watch(session, *watch);
     return http::Response{
@@ -114,7 +115,8 @@ http::Response WatchRoutes::change(const http::Request& request, Caller caller) 
   return response_of(store_->write([&](sql::Session& session) {
     auto watch = find_own_watch(session, request, caller);
     if (!watch) return no_such_watch();
-    const auto changed = watching::change_watch(session, *watch, body->root(), *settings_, engine_, utc_now());
+    const auto changed =
+        watching::change_watch(session, *watch, body->root(), *settings_.current(), engine_, utc_now());
     return changed ? http::Response{.body = watch_json(*watch)}
                    : http::problem(400, changed.error().detail, changed.error().name);
   }));
@@ -220,12 +222,13 @@ http::Response WatchRoutes::alerts(const http::Request& request, Caller caller) 
 }
 
 http::Response WatchRoutes::channels(const http::Request& /*request*/, Caller /*caller*/) {
-  return {.body = channels_json(settings_->watches.channels)};
+  return {.body = channels_json(settings_.current()->watches.channels)};
 }
 
 http::Response WatchRoutes::test_channel(const http::Request& request, Caller caller) {
   if (auto turn = access_.count_search(caller, Clock::now()); !turn) return std::move(turn.error());
-  const config::Channel* channel = settings_->watches.find_channel(path_part(request, "name"));
+  const config::Snapshot settings = settings_.current();
+  const config::Channel* channel = settings->watches.find_channel(path_part(request, "name"));
   if (channel == nullptr) return http::problem(404, "there is no such channel; see /v1/channels");
   const auto sent = watching::send_alert(*channel, watching::test_alert(channel->name, utc_now()));
   if (!sent) return http::problem(502, cat("the channel ", channel->name, " failed: ", sent.error().message));

@@ -17,7 +17,7 @@ class WatchRoutes {
 
   static constexpr std::size_t kBodyBytesMax = 256 * kKiB;
 
-  WatchRoutes(config::Snapshot settings, search::SearchEngine& engine, Access& access);
+  WatchRoutes(const config::Live& settings, search::SearchEngine& engine, Access& access);
 
   // Runs one of the handlers below, if there is a store and the caller may use it.
   http::Response answer(Handler handler, const http::Request& request, Caller caller);
@@ -39,7 +39,7 @@ class WatchRoutes {
   Result<store::Watch, http::Response> load(const http::Request& request, Caller caller);
   http::Response export_history(store::Watch watch, UtcTime since);
 
-  const config::Snapshot settings_;
+  const config::Live& settings_;
   search::SearchEngine& engine_;
   Access& access_;
   std::optional<store::Store> store_;

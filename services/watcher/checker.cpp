@@ -14,8 +14,8 @@ constexpr Duration kStartupPatience = 10s;
 
 }  // namespace
 
-Checker::Checker(config::Snapshot settings, search::SearchEngine& engine, store::Store& store)
-    : settings_(std::move(settings)),
+Checker::Checker(const config::Live& settings, search::SearchEngine& engine, store::Store& store)
+    : settings_(settings),
       engine_(engine),
       store_(store),
       checks_(settings_, engine, store, watching::CheckGroup::Urgency::kScheduled) {}
@@ -64,8 +64,9 @@ Result<void, store::StoreError> Checker::take_due(TimePoint now) {
   const auto due = store_.read([&](sql::Session& session) { return store::count_due(session, time, time, 1); });
   if (!due) return due.error();
   if (*due == 0) return {};
-  auto leased = store_.write(
-      [&](sql::Session& session) { return store::lease_due(session, room, time, time + settings_->watches.lease); });
+  auto leased = store_.write([&](sql::Session& session) {
+    return store::lease_due(session, room, time, time + settings_.current()->watches.lease);
+  });
   if (!leased) return leased.error();
   if (leased->size() == room) next_look_ = now;
   for (store::Watch& watch : *leased) checks_.open(std::move(watch));
@@ -74,7 +75,7 @@ Result<void, store::StoreError> Checker::take_due(TimePoint now) {
 
 Result<void, store::StoreError> Checker::renew_leases(TimePoint now) {
   if (now < next_renewal_) return {};
-  const Seconds lease = settings_->watches.lease;
+  const Seconds lease = settings_.current()->watches.lease;
   next_renewal_ = now + Millis(lease) / 3;
   if (checks_.size() == 0) return {};
   return store_.write([&](sql::Session& session) { checks_.move_leases(session, utc_now() + lease); });

@@ -10,7 +10,7 @@ namespace pb::watcher {
 // write_metrics() may be called from other threads. The engine and the store must outlive it.
 class Checker final : public Lifecycle {
  public:
-  Checker(config::Snapshot settings, search::SearchEngine& engine, store::Store& store);
+  Checker(const config::Live& settings, search::SearchEngine& engine, store::Store& store);
   ~Checker() override { stop(); }
 
   void write_metrics(MetricsPage& page) const;
@@ -23,7 +23,7 @@ class Checker final : public Lifecycle {
   Result<void, store::StoreError> take_due(TimePoint now);
   Result<void, store::StoreError> renew_leases(TimePoint now);
 
-  const config::Snapshot settings_;
+  const config::Live& settings_;
   search::SearchEngine& engine_;
   store::Store& store_;
   watching::CheckGroup checks_;

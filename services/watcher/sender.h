@@ -12,10 +12,11 @@ namespace pb::watcher {
 // The watcher service owns it, and only write_metrics() may be called from other threads.
 class Sender final : public Lifecycle {
  public:
-  // Both must outlive it.
-  Sender(const config::Channel& channel, store::Store& store) : channel_(channel), store_(store) {}
+  // The store must outlive it.
+  Sender(config::Channel channel, store::Store& store) : channel_(std::move(channel)), store_(store) {}
   ~Sender() override { stop(); }
 
+  const config::Channel& channel() const { return channel_; }
   void write_metrics(MetricsPage& page) const;
 
  private:
@@ -25,7 +26,7 @@ class Sender final : public Lifecycle {
   std::optional<store::AlertRecord> lease_next(sql::Session& session) const;
   void attempt(store::AlertRecord& record);
 
-  const config::Channel& channel_;
+  const config::Channel channel_;
   store::Store& store_;
   // An attempt whose outcome the store has not taken yet.
   std::optional<store::AlertRecord> unrecorded_;

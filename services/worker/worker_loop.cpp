@@ -22,22 +22,34 @@ WorkerLoop::WorkerLoop(Shared shared, std::vector<std::string> retailers)
     : shared_(std::move(shared)),
       retailers_(std::move(retailers)),
       quotas_(unique_id(), shared_.settings.broker.endpoints.size(), started_),
-      runtime_(shared_.settings, retailers_) {}
+      runtime_(shared_.settings, retailers_),
+      served_(runtime_.loop(), served_callbacks()) {}
+
+ServedRetailers::Callbacks WorkerLoop::served_callbacks() {
+  return {.make_handler =
+              [this](const config::Retailer& retailer, std::function<void()> on_load_attempt) {
+                const JobHandler::Context context{retailer, runtime_, shared_.lexicon};
+                if (!retailer.is_catalogue()) return make_live_job_handler(context);
+                return make_catalogue_job_handler(context, permits_for(retailer), std::move(on_load_attempt));
+              },
+          .changed =
+              [this] {
+                if (served_.all().size() <= kPromptlyAnnouncedMax) announce();
+              }};
+}
+
+void WorkerLoop::assign(const config::Config& settings, const std::vector<std::string>& retailers) {
+  runtime_.loop().call([&] {
+    runtime_.prepare_for(settings, retailers);
+    served_.assign(settings, retailers);
+    announce();
+  });
+}
 
 void WorkerLoop::on_start() {
   runtime_.start();
   runtime_.loop().call([this] {
-    const auto health_changed = [this] {
-      if (retailers_.size() <= kPromptlyAnnouncedMax) announce();
-    };
-    for (const std::string& name : retailers_) {
-      const config::Retailer& retailer = shared_.settings.retailer(name);
-      const JobHandler::Context context{retailer, runtime_, shared_.lexicon};
-      served_.emplace(
-          name, ServedRetailer{retailer, retailer.is_catalogue() ? make_catalogue_job_handler(
-                                                                       context, permits_for(retailer), health_changed)
-                                                                 : make_live_job_handler(context)});
-    }
+    served_.assign(shared_.settings, retailers_);
     for (const std::string& endpoint : shared_.settings.broker.endpoints) {
       const std::size_t broker = links_.size();
       links_.push_back(std::make_unique<wire::BrokerLink>(
@@ -56,7 +68,7 @@ void WorkerLoop::on_start() {
 void WorkerLoop::refuse_new_jobs() {
   runtime_.loop().call([this] {
     stopping_ = true;
-    for (auto& [name, served] : served_) served.handler->stop_refreshing();
+    served_.stop_refreshing();
     announce();
   });
 }
@@ -77,9 +89,9 @@ void WorkerLoop::on_stop() {
 
 // Returns whether nothing is under way any more.
 bool WorkerLoop::wind_down() {
-  const bool has_jobs = std::ranges::any_of(served_, [](const auto& entry) { return entry.second.slots_in_use > 0; });
-  const bool is_refreshing =
-      std::ranges::any_of(served_, [](const auto& entry) { return entry.second.handler->health().refreshing; });
+  const bool has_jobs =
+      std::ranges::any_of(served_.all(), [](const auto& entry) { return entry.second.slots_in_use > 0; });
+  const bool is_refreshing = served_.is_refreshing();
   if (!has_jobs || std::ranges::none_of(links_, &wire::BrokerLink::up)) {
     permits_.refuse_all();
     runtime_.abort();
@@ -90,20 +102,23 @@ bool WorkerLoop::wind_down() {
 wire::Hello WorkerLoop::hello(std::size_t broker) {
   const TimePoint now = Clock::now();
   wire::Hello hello{.uptime = to_millis(now - started_)};
-  for (const auto& [name, served] : served_) {
-    const JobHandler::Health& health = served.handler->health();
+  for (const auto& [name, served] : served_.all()) {
+    if (served.withdrawn_at && served_.all().size() > kRetailersMax) continue;
+    const auto& [retailer, handler] = *served.current;
+    const JobHandler::Health& health = handler->health();
     hello.retailers.push_back(
         {.name = name,
-         .slots = health.ready && !stopping_ ? static_cast<std::int64_t>(served.retailer.concurrency) : 0,
-         .digest = served.retailer.digest,
-         .policy = served.retailer.policy,
-         .job_is_call = !served.retailer.is_catalogue(),
+         .slots = health.ready && !stopping_ && !served.is_closed ? static_cast<std::int64_t>(retailer.concurrency) : 0,
+         .digest = retailer.digest,
+         .policy = retailer.policy,
+         .job_is_call = !retailer.is_catalogue(),
          .stale = health.stale,
          .problem = health.problem,
-         .currency = served.retailer.terms.currency,
-         .standby = served.retailer.is_catalogue() && !health.observed_at});
-    if (served.retailer.link_rules() != nullptr) hello.retailers.back().kind = wire::kLinksKind;
-    hello.retailers.back().feed = served.handler->feed_report(now);
+         .currency = retailer.terms.currency,
+         .standby = retailer.is_catalogue() && !health.observed_at});
+    if (retailer.link_rules() != nullptr) hello.retailers.back().kind = wire::kLinksKind;
+    hello.retailers.back().feed = handler->feed_report(now);
+    hello.retailers.back().withdrawn = served.withdrawn_at.has_value();
     quotas_.complete(hello.retailers.back(), broker, now);
   }
   return hello;
@@ -135,13 +150,13 @@ void WorkerLoop::on_permit(std::size_t broker, const wire::Permit& permit) {
 }
 
 void WorkerLoop::on_job(std::size_t broker, wire::Job job) {
-  const auto found = served_.find(job.retailer);
-  if (found == served_.end()) {
+  const auto found = served_.all().find(job.retailer);
+  if (found == served_.all().end()) {
     ++unexpected_;
     return;
   }
   ServedRetailer& served = found->second;
-  if (!stopping_ && served.slots_in_use < served.retailer.concurrency) {
+  if (!stopping_ && served.slots_in_use < served.current->settings.concurrency) {
     serve(served, broker, std::move(job));
     return;
   }
@@ -151,14 +166,16 @@ void WorkerLoop::on_job(std::size_t broker, wire::Job job) {
 
 Detached WorkerLoop::serve(ServedRetailer& served, std::size_t broker, wire::Job job) {
   ++served.slots_in_use;
+  const std::shared_ptr<RetailerVersion> version = served.current;
+  const config::Retailer& retailer = version->settings;
   const TimePoint start = Clock::now();
   wire::Outcome outcome;
   const bool grants_call = quotas_.on_job(broker, job, start);
   try {
-    CallBudget budget{start + served.retailer.policy.timeout, permits_for(served.retailer),
+    CallBudget budget{start + retailer.policy.timeout, permits_for(retailer),
                       grants_call ? start + kGrantLifetime : TimePoint::min()};
     if (job.budget) budget.wanted_by = start + *job.budget;
-    Task<JobHandler::Answer> answering = served.handler->answer(std::move(job.query), std::move(budget));
+    Task<JobHandler::Answer> answering = version->handler->answer(std::move(job.query), std::move(budget));
     JobHandler::Answer answer = co_await answering;
     outcome = {.detail = std::move(answer.remark),
                .retry_after = answer.retry_after,
@@ -170,8 +187,7 @@ Detached WorkerLoop::serve(ServedRetailer& served, std::size_t broker, wire::Job
     outcome = {Status::kError, error.what()};
   }
   if (!outcome.detail.empty()) outcome.detail = tidy(outcome.detail);
-  if (outcome.retry_after)
-    quotas_.on_throttled(job.retailer, served.retailer.digest, *outcome.retry_after, Clock::now());
+  if (outcome.retry_after) quotas_.on_throttled(job.retailer, retailer.digest, *outcome.retry_after, Clock::now());
   --served.slots_in_use;
   ++served.jobs.at(static_cast<std::size_t>(outcome.status));
   if (const auto level = outcome.status == Status::kOk ? log::Level::kDebug : log::Level::kWarning;
@@ -201,8 +217,8 @@ Result<void> WorkerLoop::readiness() {
   Result<void> readiness;
   runtime_.loop().call([&] {
     if (std::ranges::none_of(links_, &wire::BrokerLink::up)) readiness = Error{"no broker can be reached"};
-    for (const auto& [name, served] : served_) {
-      if (!served.handler->health().ready) readiness = Error{cat("the catalogue of ", name, " is loading")};
+    for (const auto& [name, served] : served_.all()) {
+      if (!served.current->handler->health().ready) readiness = Error{cat("the catalogue of ", name, " is loading")};
     }
   });
   return readiness;
@@ -213,7 +229,7 @@ void WorkerLoop::report(MetricsPage& page, Totals& totals) {
 }
 
 void WorkerLoop::write_metrics(MetricsPage& page, Totals& totals) const {
-  for (const auto& [name, served] : served_) {
+  for (const auto& [name, served] : served_.all()) {
     const MetricsPage::Labels retailer = {{"retailer", name}};
     page.gauge({"worker_slots_in_use", "Jobs under way in this worker."}, served.slots_in_use, retailer);
     for (std::size_t status = 0; status < served.jobs.size(); ++status) {
@@ -221,7 +237,7 @@ void WorkerLoop::write_metrics(MetricsPage& page, Totals& totals) const {
       page.counter({"jobs_total", "Jobs that this worker answered."}, served.jobs.at(status),
                    {{"retailer", name}, {"status", kStatusNames.all.at(status)}});
     }
-    const JobHandler::Health& health = served.handler->health();
+    const JobHandler::Health& health = served.current->handler->health();
     if (!health.observed_at) continue;
     const auto age = std::max(utc_now() - *health.observed_at, 0s);
     page.gauge({"feed_age_seconds", "Since the source last confirmed its prices."},

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <array>
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "common/infra/runtime/metrics.h"
 #include "proto/transport/broker_link.h"
-#include "services/worker/job_handler.h"
 #include "services/worker/permits.h"
 #include "services/worker/quota_relay.h"
+#include "services/worker/served_retailers.h"
 
 namespace pb::worker {
 
@@ -19,6 +17,7 @@ class WorkerLoop final : public Lifecycle {
  public:
   // What it refers to must outlive the loop.
   struct Shared {
+    // As they were when the process started.
     const config::Config& settings;
     const matching::Lexicon& lexicon;
     wire::Context& context;
@@ -36,6 +35,8 @@ class WorkerLoop final : public Lifecycle {
   WorkerLoop(Shared shared, std::vector<std::string> retailers);
   ~WorkerLoop() override { stop(); }
 
+  // From now on it serves these retailers. Call it from the thread that started it.
+  void assign(const config::Config& settings, const std::vector<std::string>& retailers);
   // The first step of stopping. Both are thread-safe.
   void refuse_new_jobs();
   void report(MetricsPage& page, Totals& totals);
@@ -43,15 +44,9 @@ class WorkerLoop final : public Lifecycle {
   Result<void> readiness();
 
  private:
-  struct ServedRetailer {
-    const config::Retailer& retailer;
-    std::unique_ptr<JobHandler> handler;
-    std::size_t slots_in_use = 0;
-    std::array<std::uint64_t, kStatusNames.all.size()> jobs{};
-  };
-
   void on_start() override;
   void on_stop() override;
+  ServedRetailers::Callbacks served_callbacks();
   wire::Hello hello(std::size_t broker);
   void announce();
   void on_message(std::size_t broker, wire::Message message);
@@ -69,7 +64,7 @@ class WorkerLoop final : public Lifecycle {
   QuotaRelay quotas_;
   SourceRuntime runtime_;
   Permits permits_{runtime_.loop()};
-  std::map<std::string, ServedRetailer, std::less<>> served_;
+  ServedRetailers served_;
   std::vector<std::unique_ptr<wire::BrokerLink>> links_;
   bool stopping_ = false;
   std::uint64_t unsent_ = 0;

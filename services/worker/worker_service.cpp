@@ -15,44 +15,69 @@ bool calls_for_each_job(const config::Retailer& retailer) {
 
 }  // namespace
 
-std::vector<std::vector<std::string>> assign_retailers(const config::Config& settings, std::size_t loops_max) {
-  std::vector<std::vector<std::string>> loops(loops_max + 1);
-  std::size_t dealt = 0;
+std::map<std::size_t, std::vector<std::string>> Placement::place(const config::Config& settings) {
+  std::map<std::size_t, std::vector<std::string>> loops;
   for (const std::string& name : settings.running) {
     const config::Retailer& retailer = settings.retailer(name);
-    if (retailer.renders_pages()) {
-      loops.back().push_back(name);
-    } else {
-      loops[calls_for_each_job(retailer) ? dealt++ % loops_max : 0].push_back(name);
+    const auto [known, is_new] = loop_of_.try_emplace(name, 0);
+    if (is_new && retailer.renders_pages()) {
+      known->second = loops_max_;
+    } else if (is_new && calls_for_each_job(retailer)) {
+      known->second = dealt_++ % loops_max_;
     }
+    loops[known->second].push_back(name);
   }
-  std::erase_if(loops, [](const auto& names) { return names.empty(); });
   return loops;
 }
 
-WorkerService::WorkerService(const config::Config& settings, const matching::Lexicon& lexicon,
-                             const std::optional<wire::ClientKeys>& keys) {
-  for (auto& names : assign_retailers(settings, std::clamp(std::thread::hardware_concurrency(), 1U, kLoopsMax))) {
-    parts_.add(loops_.emplace_back(WorkerLoop::Shared{settings, lexicon, context_, keys}, std::move(names)));
+WorkerService::WorkerService(const config::Live& settings, const matching::Lexicon& lexicon,
+                             std::optional<wire::ClientKeys> keys)
+    : live_(settings),
+      at_start_(settings.current()),
+      shared_{*at_start_, lexicon, context_, std::move(keys)},
+      placement_(std::clamp(std::thread::hardware_concurrency(), 1U, kLoopsMax)) {
+  for (auto& [number, names] : placement_.place(*at_start_))
+    parts_.add(loops_.try_emplace(number, shared_, std::move(names)).first->second);
+}
+
+void WorkerService::on_reload() {
+  const config::Snapshot settings = live_.current();
+  auto placed = placement_.place(*settings);
+  const MutexLock lock(mutex_);
+  for (const auto& [number, names] : placed) {
+    const auto [loop, is_new] = loops_.try_emplace(number, shared_, std::vector<std::string>());
+    if (!is_new) continue;
+    parts_.add(loop->second);
+    loop->second.start();
   }
+  for (auto& [number, loop] : loops_) loop.assign(*settings, placed[number]);
+}
+
+std::vector<WorkerLoop*> WorkerService::loops() {
+  const MutexLock lock(mutex_);
+  std::vector<WorkerLoop*> all;
+  all.reserve(loops_.size());
+  for (auto& [number, loop] : loops_) all.push_back(&loop);
+  return all;
 }
 
 void WorkerService::on_stop() {
-  for (WorkerLoop& loop : loops_) loop.refuse_new_jobs();
+  for (WorkerLoop* loop : loops()) loop->refuse_new_jobs();
   parts_.stop();
 }
 
 Result<void> WorkerService::readiness() {
-  for (WorkerLoop& loop : loops_) {
-    if (Result<void> ready = loop.readiness(); !ready) return ready;
+  for (WorkerLoop* loop : loops()) {
+    if (Result<void> ready = loop->readiness(); !ready) return ready;
   }
   return {};
 }
 
 std::string WorkerService::metrics() {
   MetricsPage page;
+  live_.write_metrics(page);
   WorkerLoop::Totals totals;
-  for (WorkerLoop& loop : loops_) loop.report(page, totals);
+  for (WorkerLoop* loop : loops()) loop->report(page, totals);
   page.gauge({"brokers_up", "Brokers that answer."}, totals.brokers_up);
   page.dropped_messages("malformed", totals.malformed);
   page.dropped_messages("unexpected", totals.unexpected);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { configure, deploy, feed } from "../support/deployment.js";
+import { configure, deploy, feed, toToml } from "../support/deployment.js";
 import { open, PHONE, press, shows } from "../support/page.js";
 import { echo, startShop, withStatus } from "../support/shop.js";
 import { times, until } from "../support/wait.js";
@@ -19,7 +19,11 @@ test("the Retailers view follows an outage, its recovery, a lost broker and a re
   assert.equal(await page.title(), "Retailers · Price Buster");
 
   await system.search({ q: "kettle" });
-  await shows(page, "tbody tr:first-child", /^zFailing.*Error, just now: .*500.*pricebuster check z/);
+  await shows(
+    page,
+    "tbody tr:first-child",
+    /^zFailing.*Error, just now: .*500.*pricebuster check z.*\[retailers\.z\] in pricebuster\.toml/,
+  );
   await page.locator("tbody tr:first-child th").selectText();
   await page.waitForResponse(/retailers/);
   await page.waitForResponse(/retailers/);
@@ -36,6 +40,37 @@ test("the Retailers view follows an outage, its recovery, a lost broker and a re
   await shows(page, "tbody tr", "Ready");
   await system.brokers[0].stop();
   await shows(page, ".notice", "reaches no broker");
+});
+
+test("the Retailers view follows the configuration, and says when the file is not in force", async (t) => {
+  const system = await deploy(t, { files, retailers: { a: feed("a.csv") } });
+  const page = await open(t, system, "#retailers", PHONE);
+  await shows(page, "tbody tr", "Ready");
+  const retailers = { a: feed("a.csv", { enabled: false }), b: feed("a.csv") };
+  const changed = toToml({ ...system.sections, retailers, log: { format: "json" } });
+  system.write({ "pricebuster.toml": changed });
+  await shows(page, "tbody", /^bReady.*aDisabled.*remove enabled = false from \[retailers\.a\]/);
+  await shows(page, ".notice.warn", "need a restart: log.format");
+
+  system.write({ "pricebuster.toml": `${changed}levle = "debug"\n` });
+  await shows(
+    page,
+    ".notice.bad:not(:empty)",
+    /was refused.*stay in force.*pricebuster\.toml:\d+.*did you mean `level`/,
+  );
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+  system.write({ "pricebuster.toml": changed });
+  await page.locator(".notice.bad:not(:empty)").waitFor({ state: "detached" });
+});
+
+test("a result offers to watch it only where there is a store", async (t) => {
+  for (const store of [undefined, { url: "sqlite:store.db" }]) {
+    const system = await deploy(t, { files, retailers: { a: feed("a.csv") }, ...(store && { store }) });
+    const page = await open(t, system, "?q=pike+kettle");
+    const watch = page.locator("#winner a", { hasText: "Watch" });
+    await watch.waitFor({ state: "attached" });
+    await watch.waitFor({ state: store ? "visible" : "hidden" });
+  }
 });
 
 test("forty long names fit a phone, and so does the API view", async (t) => {

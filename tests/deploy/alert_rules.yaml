@@ -1,4 +1,4 @@
-# For `promtool test rules`. The series are those of one front end, which is all that `up` serves.
+# For `promtool test rules`. These check how long each rule waits.
 rule_files: [../../deploy/prometheus/alerts.yaml]
 tests:
   - name: a stopped service

@@ -23,7 +23,7 @@ test("real replies of every route fit the API's description", async (t) => {
   const { paths, components } = parse(await (await system.get("/openapi.yaml")).text());
 
   async function checkReply(path, parameters, status) {
-    const response = await system.get(path, parameters);
+    const response = await system.get(path.replace("{name}", "a"), parameters);
     assert.equal(response.status, status, path);
     const listed = paths[path].get.responses[status];
     const { content } = listed.$ref ? components.responses[listed.$ref.split("/").at(-1)] : listed;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { check, configure, deploy, feed, statuses } from "../support/deployment.js";
+import { check, configure, deploy, feed, statuses, toToml } from "../support/deployment.js";
 import { PRICEBUSTER, run } from "../support/system.js";
 import { times, until } from "../support/wait.js";
 
@@ -71,4 +71,37 @@ test("check starts with a summary and the terms, counts rejections, and lists al
   const all = await printed("--all");
   assert.equal(all.match(/Kettle K/g).length, 30);
   assert.match(all, /line 33 +Mug/);
+});
+
+test("the API gives each retailer's terms and rejected rows, but not those of another key's retailers", async (t) => {
+  const [staff, customer] = ["staff-secret-0123", "customer-secret-0123"];
+  const terms = { shipping: { DE: "4.9", "*": "9.90" }, free_shipping_from: 50, add_tax_percent: 19 };
+  const system = await deploy(t, {
+    files: { "a.csv": list(1, "Lamp,ask\nMug,soon\n") },
+    frontend: { api_keys: { staff: { key: staff }, customer: { key: customer, retailers: ["a"] } } },
+    retailers: { a: feed("a.csv", terms), secret: feed("a.csv") },
+  });
+  const ask = (key, path) => system.get(`/v1/retailers${path}`, {}, { headers: { Authorization: `Bearer ${key}` } });
+  assert.deepEqual((await system.retailers()).a.terms, {
+    currency: "EUR",
+    prices_are: "net",
+    terms_are: "gross",
+    add_tax_percent: "19",
+    shipping: "9.90",
+    shipping_by_country: { DE: "4.90" },
+    free_shipping_from: "50.00",
+  });
+  const { offers, rejected, rejections } = await (await ask(customer, "/a/rejected")).json();
+  assert.deepEqual([offers, rejected, rejections[0].count], [1, 2, 2]);
+  assert.match(rejections[0].example, /line 3 \(Lamp\)/);
+
+  assert.equal((await ask(staff, "/secret/rejected")).status, 200);
+  assert.equal((await ask("wrong", "/a/rejected")).status, 401);
+  const [hidden, unknown] = [await ask(customer, "/secret/rejected"), await ask(customer, "/nobody/rejected")];
+  assert.deepEqual([hidden.status, await hidden.text()], [404, await unknown.text()]);
+
+  const off = { ...system.sections.retailers, secret: feed("a.csv", { enabled: false }) };
+  system.write({ "pricebuster.toml": toToml({ ...system.sections, retailers: off }) });
+  await until(async () => (await (await ask(staff, "")).json()).disabled.length === 1);
+  assert.doesNotMatch(await (await ask(customer, "")).text(), /secret|configuration/);
 });

@@ -4,6 +4,7 @@
 #include <spdlog/sinks/base_sink.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <mutex>
 
 #include "common/infra/base/limits.h"
@@ -41,7 +42,8 @@ class StandardErrorSink final : public spdlog::sinks::base_sink<std::mutex> {
 
 struct State {
   std::string service = "pricebuster";
-  Options options;
+  std::atomic<Level> level = Level::kInfo;
+  Format format = Format::kText;
   std::shared_ptr<StandardErrorSink> sink = std::make_shared<StandardErrorSink>();
   spdlog::logger logger{"", sink};
 };
@@ -73,17 +75,20 @@ std::string as_json_tail(Level level, std::string_view message, Fields fields) {
 
 void configure(std::string service, const Options& options) {
   state().service = std::move(service);
-  state().options = options;
+  state().level = options.level;
+  state().format = options.format;
   const bool json = options.format == Format::kJson;
   state().logger.set_pattern(json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ",%v)" : "%Y-%m-%dT%H:%M:%S.%eZ %v",
                              spdlog::pattern_time_type::utc);
 }
 
-bool enabled(Level level) { return level >= state().options.level; }
+void set_level(Level level) { state().level = level; }
+
+bool enabled(Level level) { return level >= state().level.load(std::memory_order_relaxed); }
 
 void write(Level level, std::string_view message, Fields fields) {
   if (!enabled(level)) return;
-  const bool json = state().options.format == Format::kJson;
+  const bool json = state().format == Format::kJson;
   const std::string line = json ? as_json_tail(level, message, fields) : as_text(level, message, fields);
   state().logger.log(spdlog::level::info, spdlog::string_view_t(line));
 }

@@ -26,6 +26,8 @@ using Fields = std::initializer_list<std::pair<std::string_view, std::string_vie
 
 // Call before any thread starts.
 void configure(std::string service, const Options& options);
+// At any time.
+void set_level(Level level);
 
 bool enabled(Level level);
 void write(Level level, std::string_view message, Fields fields);

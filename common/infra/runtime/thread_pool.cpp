@@ -61,6 +61,12 @@ bool ThreadPool::submit(Task task) {
   return false;
 }
 
+void ThreadPool::grow_to(const Options& options) {
+  const MutexLock lock(mutex_);
+  options_.max_threads = std::max(options_.max_threads, options.max_threads);
+  options_.queue_length = std::max(options_.queue_length, options.queue_length);
+}
+
 bool ThreadPool::place(Task& task) {
   Thread* thread = nullptr;
   if (!idle_.empty()) {

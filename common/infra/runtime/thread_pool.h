@@ -55,6 +55,8 @@ class ThreadPool final : public Lifecycle {
   // Returns whether the task will run. Thread-safe.
   bool submit(Task task);
   Stats stats() const;
+  // Raises the maximum of threads and the length of the queue to those of `options`, where they are lower.
+  void grow_to(const Options& options);
 
   // From within a task: moves its due time.
   void postpone(TimePoint due);
@@ -83,8 +85,8 @@ class ThreadPool final : public Lifecycle {
 
   static thread_local Thread* current_;
 
-  const Options options_;
   mutable Mutex mutex_;
+  Options options_ GUARDED_BY(mutex_);
   std::condition_variable changed_;
   std::list<Thread> threads_ GUARDED_BY(mutex_);
   std::list<Thread> retired_ GUARDED_BY(mutex_);

@@ -13,6 +13,8 @@ struct Database {
   std::size_t pool_size = 4;
   // A public address may be reached without verified TLS.
   bool allow_plain_text = false;
+
+  bool operator==(const Database&) const = default;
 };
 
 }  // namespace pb::sql

@@ -38,6 +38,11 @@ class Pool::Lease {
   const std::string& user_;
 };
 
+void Pool::set_user_count(std::size_t count) {
+  const MutexLock lock(mutex_);
+  user_count_ = count;
+}
+
 bool Pool::has_room_for(const std::string& user) const {
   const std::size_t users_without = user_count_ - std::min(user_count_, leases_by_user_.size());
   const std::size_t reserved = leases_by_user_.contains(user) ? std::min(users_without, database_.pool_size / 2) : 0;

@@ -21,6 +21,8 @@ class Pool {
 
   // Waits for a connection, then for the rows.
   Result<void, Failure> run(const std::string& user, const Statement& statement);
+  const Database& database() const { return database_; }
+  void set_user_count(std::size_t count);
 
  private:
   class Lease;
@@ -28,8 +30,8 @@ class Pool {
   bool has_room_for(const std::string& user) const REQUIRES(mutex_);
 
   const Database database_;
-  const std::size_t user_count_;
   Mutex mutex_;
+  std::size_t user_count_ GUARDED_BY(mutex_);
   std::condition_variable returned_;
   std::vector<std::unique_ptr<Connection>> idle_ GUARDED_BY(mutex_);
   // Only users with a connection have an entry.

@@ -108,6 +108,15 @@
  * @property {number} [offers]
  * @property {number} [rejected]
  * @property {{count: number, example: string}[]} [rejections]
+ * @property {object} [terms]
+ */
+/**
+ * @typedef {object} Retailers
+ * @property {number} brokers_up
+ * @property {Retailer[]} retailers
+ * @property {string[]} starting
+ * @property {string[]} disabled
+ * @property {{file: string, loaded_at: string, error?: string, needs_restart: string[]}} [configuration]
  */
 
 const KEY_ITEM = "pricebuster-api-key";
@@ -134,10 +143,10 @@ export async function request(path, options = {}) {
   throw new Error(problem.detail ?? `the server answered ${response.status}`);
 }
 
-/** @returns {Promise<{examples: string[], example_list?: string, needs_key: boolean}>} */
+/** @returns {Promise<{examples: string[], example_list?: string, needs_key: boolean, has_watches?: boolean}>} */
 export const pageSettings = async () => (await request("page.json")).json();
 
-/** @param {AbortSignal} signal @returns {Promise<{brokers_up: number, retailers: Retailer[]}>} */
+/** @param {AbortSignal} signal @returns {Promise<Retailers>} */
 export const retailers = async (signal) => (await request("v1/retailers", { signal })).json();
 
 /** @param {ReadableStream} body Yields the newest of the events that each read completes. */

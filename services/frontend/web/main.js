@@ -47,7 +47,12 @@ addEventListener("popstate", followAddress);
 followAddress();
 
 // The page works without these, and a view says so itself if the server cannot be reached.
-const { examples, needs_key } = await pageSettings().catch(() => ({ examples: [], needs_key: false }));
+const { examples, needs_key, has_watches } = await pageSettings().catch(() => ({
+  examples: [],
+  needs_key: false,
+  has_watches: true,
+}));
+document.body.classList.toggle("without-store", !has_watches);
 fill(
   find("#examples"),
   ...examples.map((q) => Object.assign(element("a", q), { href: `?${new URLSearchParams({ q })}` })),

@@ -3,11 +3,21 @@ import { KeyNeeded, retailers } from "./api.js";
 import { element, fill, find } from "./dom.js";
 import { age, count, say, sentence } from "./wording.js";
 
-/** @import { Retailer } from "./api.js" */
+/** @import { Retailer, Retailers } from "./api.js" */
 
 const REFRESH_MS = 1000;
+const DEFAULT_FILE = "pricebuster.toml";
 /** The worst first. @type {Record<string, string>} */
-const TONES = { failing: "bad", no_worker: "bad", paused: "warn", stale: "warn", unknown: "warn", ready: "good" };
+const TONES = {
+  failing: "bad",
+  no_worker: "bad",
+  paused: "warn",
+  stale: "warn",
+  unknown: "warn",
+  starting: "warn",
+  ready: "good",
+  disabled: "soft",
+};
 
 /** @param {string} time */
 function retryText(time) {
@@ -15,16 +25,29 @@ function retryText(time) {
   return `It is tried again ${minutes < 2 ? "within two minutes" : `in ${count(minutes, "minute")}`}.`;
 }
 
-/** @param {Retailer} retailer */
-function nextStep({ name, state, offers, rejected }) {
-  const check = element("code", `pricebuster check ${name}${offers === undefined ? " --query WORDS" : ""}`);
-  if (state === "no_worker" && offers === undefined) return ["Start its worker, or read that worker's log."];
+/** @param {Retailer} retailer @param {string} file the configuration's name; empty if this key may not know it */
+function nextStep({ name, state, offers, rejected, terms }, file) {
+  const option = ["", DEFAULT_FILE].includes(file) ? "" : ` --config ${shellWord(file)}`;
+  const check = element("code", `pricebuster check ${name}${option}${offers === undefined ? " --query WORDS" : ""}`);
+  const section = element("code", `[retailers.${name.includes(".") ? `"${name}"` : name}]`);
+  const settings = [section, ` in ${file || "the configuration"}`];
+  if (state === "unknown") return [];
+  if (state === "starting") return ["Searches will ask it as soon as its worker is ready."];
+  if (state === "disabled")
+    return ["To use it, remove ", element("code", "enabled = false"), " from ", ...settings, "."];
+  // Only a retailer that one of our own workers serves has terms here, and only such a one can be checked.
+  if (state === "no_worker" && offers === undefined)
+    return [terms ? "Start its worker, or read that worker's log." : "Start the worker that serves it."];
   if (state === "ready") return rejected ? [check, " shows the rows."] : [];
-  return state === "unknown" ? [] : ["Run ", check, " to see the cause, then mend its source or its settings."];
+  if (!terms) return ["Read the log of the worker that serves it."];
+  return ["Run ", check, " to see the cause, then mend its source or ", ...settings, "."];
 }
 
-/** @param {Retailer} retailer */
-function detailsOf(retailer) {
+/** @param {string} word */
+const shellWord = (word) => (/^[\w.-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** @param {Retailer} retailer @param {string} file */
+function detailsOf(retailer, file) {
   const { state, last_error, last_error_at, last_ok_at, retry_at, offers, rejected, loaded_at, rejections } = retailer;
   const when = last_error_at ? `, ${age(last_error_at)}` : "";
   const facts = [
@@ -34,7 +57,7 @@ function detailsOf(retailer) {
     offers === undefined && last_ok_at && `Last answered ${age(last_ok_at)}.`,
     retry_at && retryText(retry_at),
   ].filter(Boolean);
-  const step = nextStep(retailer);
+  const step = nextStep(retailer, file);
   const error = state === "ready" ? `${last_error_at ? "Earlier error" : "Note"}${when}` : `Error${when}`;
   return [
     last_error && element(state === "ready" ? "p.soft" : "p", `${error}: ${last_error}`),
@@ -46,15 +69,18 @@ function detailsOf(retailer) {
   ];
 }
 
-/** @param {Retailer} retailer */
-function row(retailer) {
+/** @param {Retailer} retailer @param {string} file */
+function row(retailer, file) {
   const { name, label, state, workers, queued } = retailer;
   return element(
     "tr",
     element("th", label ?? name, label && element("p.soft", name)),
     element("td", element(`span.tag.${TONES[state] ?? "warn"}`, say(state))),
-    element("td.soft", state !== "unknown" && `${count(workers, "worker")}, ${queued} queued`),
-    element("td", ...detailsOf(retailer)),
+    element(
+      "td.soft",
+      !["unknown", "starting", "disabled"].includes(state) && `${count(workers, "worker")}, ${queued} queued`,
+    ),
+    element("td", ...detailsOf(retailer, file)),
   );
 }
 
@@ -68,19 +94,35 @@ function update(shown, fresh) {
   [...fresh.children].forEach((child, i) => update(shown.children[i], child));
 }
 
-/** @param {Retailer[]} list @param {string} problem why no state is known, if none is */
-function show(list, problem) {
+/** @param {Retailers["configuration"]} configuration */
+function configurationNotices(configuration) {
+  const { file = "", loaded_at = "", error, needs_restart = [] } = configuration ?? {};
+  const refused =
+    error && `${file} was refused, so the settings that were loaded ${age(loaded_at)} stay in force. ${error}`;
+  const waiting = needs_restart.length > 0 && `These changes in ${file} need a restart: ${needs_restart.join(", ")}.`;
+  return [element("p.notice.bad", refused), element("p.notice.warn", waiting)];
+}
+
+/** @param {Retailers} known @param {string} problem why no state is known, if none is */
+function show({ retailers, starting, disabled, configuration }, problem) {
+  const file = configuration?.file ?? "";
+  const only = (/** @type {string} */ name, /** @type {string} */ state) => ({ name, state, workers: 0, queued: 0 });
+  const list = [
+    ...retailers.map((each) => (problem ? { ...only(each.name, "unknown"), label: each.label } : each)),
+    ...starting.map((name) => only(name, "starting")),
+    ...disabled.map((name) => only(name, "disabled")),
+  ];
   const rank = (/** @type {Retailer} */ { state }) => Object.keys(TONES).indexOf(state);
-  const rows = list
-    .map((each) => (problem ? { name: each.name, label: each.label, workers: 0, queued: 0, state: "unknown" } : each))
-    .sort((a, b) => rank(a) - rank(b))
-    .map(row);
+  const rows = list.sort((a, b) => rank(a) - rank(b)).map((each) => row(each, file));
   const headings = ["Retailer", "State", "Load", "Details"].map((text) => element("th", text));
   const fresh = element(
     "div",
     element("p.notice.bad", problem),
+    ...configurationNotices(configuration),
     list.length > 0 && element("table", element("thead", element("tr", ...headings)), element("tbody", ...rows)),
-    list.length === 0 && !problem && element("p", "No retailers yet. Add one to the configuration, or start a worker."),
+    list.length === 0 &&
+      !problem &&
+      element("p", `No retailers yet. Add one to ${file || "the configuration"}, or start a worker.`),
   );
   const shown = find("#retailers-view").firstElementChild;
   if (shown) update(shown, fresh);
@@ -90,17 +132,17 @@ function show(list, problem) {
 /** Keeps the view current until `signal` aborts, through any outage of the server. @param {AbortSignal} signal */
 export async function watchRetailers(signal) {
   document.title = "Retailers · Price Buster";
-  /** @type {Retailer[]} */
-  let known = [];
+  /** @type {Retailers} */
+  let known = { brokers_up: 0, retailers: [], starting: [], disabled: [] };
   while (!signal.aborted) {
     try {
-      const answer = await retailers(AbortSignal.timeout(5 * REFRESH_MS));
-      known = answer.retailers;
+      known = await retailers(AbortSignal.timeout(5 * REFRESH_MS));
       const noBroker =
         "The front end reaches no broker, so no retailer can be asked. Start the broker, or read its log.";
-      show(known, answer.brokers_up === 0 ? noBroker : "");
+      show(known, known.brokers_up === 0 ? noBroker : "");
     } catch (error) {
       if (error instanceof KeyNeeded) throw error;
+      known = { ...known, configuration: undefined };
       show(known, `${sentence(/** @type {Error} */ (error).message)} This page keeps trying.`);
     }
     await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));

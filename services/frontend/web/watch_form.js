@@ -27,7 +27,7 @@ export function watchLink(best) {
     urls: search.getAll("url"),
     alert: { below: String(Number((comparedTotal(best) * 0.9).toPrecision(2))), back_in_stock: true },
   };
-  return link("a.button", `#watches/new/${encodeURIComponent(JSON.stringify(draft))}`, "Watch");
+  return link("a.button.needs-store", `#watches/new/${encodeURIComponent(JSON.stringify(draft))}`, "Watch");
 }
 
 /** @param {string} label @param {string} name @param {unknown} value @param {Partial<HTMLInputElement>} more */

@@ -11,18 +11,31 @@ namespace {
 constexpr Duration kStartPatience = 1s;
 constexpr Duration kStartCheckInterval = 2ms;
 
-RetailerDirectory retailer_directory_of(const config::Config& settings) {
-  std::vector<wire::DirectoryEntry> configured;
+std::vector<RetailerDirectory::Configured> configured_retailers(const config::Config& settings) {
+  std::vector<RetailerDirectory::Configured> configured;
   configured.reserve(settings.retailers.size());
   for (const config::Retailer& retailer : settings.retailers) {
-    configured.push_back({.name = retailer.name, .currency = retailer.terms.currency});
-    configured.back().label = retailer.label;
+    wire::DirectoryEntry entry{.name = retailer.name, .currency = retailer.terms.currency, .label = retailer.label};
     if (const config::LinkRules* rules = retailer.link_rules()) {
-      configured.back().kind = wire::kLinksKind;
-      configured.back().link_hosts = rules->hosts;
+      entry.kind = wire::kLinksKind;
+      entry.link_hosts = rules->hosts;
     }
+    configured.push_back({std::move(entry),
+                          retailer.is_external ? nullptr : std::make_shared<const Terms>(retailer.terms),
+                          retailer.is_external});
   }
-  return {settings.broker.endpoints.size(), configured};
+  return configured;
+}
+
+// The retailers of the first configuration are asked from the start, whether they have workers or not.
+RetailerDirectory retailer_directory_of(const config::Config& settings) {
+  const std::vector<RetailerDirectory::Configured> configured = configured_retailers(settings);
+  std::vector<wire::DirectoryEntry> entries;
+  entries.reserve(configured.size());
+  for (const RetailerDirectory::Configured& retailer : configured) entries.push_back(retailer.entry);
+  RetailerDirectory directory(settings.broker.endpoints.size(), entries);
+  directory.reconfigure(configured, settings.disabled, Clock::now());
+  return directory;
 }
 
 }  // namespace
@@ -87,7 +100,19 @@ void BrokerClient::on_message(std::size_t broker, wire::Message message) {
 void BrokerClient::on_directory(std::size_t broker, std::optional<wire::Directory> directory) {
   router_.on_directory(broker, std::move(directory), Clock::now());
   flush();
-  auto copy = std::make_shared<const RetailerDirectory>(router_.retailer_directory());
+  publish_directory();
+}
+
+void BrokerClient::reconfigure(const config::Config& settings) {
+  const std::vector<RetailerDirectory::Configured> configured = configured_retailers(settings);
+  loop_.call([&] {
+    router_.retailer_directory().reconfigure(configured, settings.disabled, Clock::now());
+    publish_directory();
+  });
+}
+
+void BrokerClient::publish_directory() {
+  auto copy = std::make_shared<const RetailerDirectory>(router_.retailer_directory().in_force());
   const MutexLock lock(mutex_);
   directory_.swap(copy);
 }

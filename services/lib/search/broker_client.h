@@ -22,6 +22,8 @@ class BrokerClient final : public Lifecycle {
   void open(RequestRouter::Search search);
   void close(std::string id);
   std::shared_ptr<const RetailerDirectory> retailer_directory() const;
+  // Takes up the retailers of a changed configuration.
+  void reconfigure(const config::Config& settings);
   void write_metrics(MetricsPage& page);
 
  private:
@@ -29,8 +31,10 @@ class BrokerClient final : public Lifecycle {
   void on_stop() override;
   void on_message(std::size_t broker, wire::Message message);
   void on_directory(std::size_t broker, std::optional<wire::Directory> directory);
+  void publish_directory();
   void flush();
 
+  // As they were at the start.
   const config::Snapshot settings_;
   const std::optional<wire::ClientKeys> keys_;
   const std::string id_prefix_;

@@ -35,7 +35,7 @@ RateSource::RateSource(config::Search settings)
       is_url_(http::is_web_url(settings_.rates)),
       retry_(kFirstRetry, std::min<Millis>(settings_.rates_refresh, kLongestRetry)),
       has_tried_(!is_url_) {
-  publish({});
+  publish();
   if (settings_.rates.empty() || is_url_) return;
   if (const auto loaded = load_file(); !loaded)
     throw config::ConfigError(cat("`search.rates`: ", settings_.rates, ": ", loaded.error().message));
@@ -45,6 +45,40 @@ void RateSource::on_start() {
   if (settings_.rates.empty()) return;
   if (!is_url_) timer_.set_after(kFileCheckInterval);
   loop_.start();
+}
+
+void RateSource::reconfigure(const config::Search& settings) {
+  if (!settings.rates.empty()) loop_.start();
+  loop_.call([&] {
+    const config::Search before = std::exchange(settings_, settings);
+    if (settings_.rates != before.rates) {
+      change_source();
+    } else if (is_url_ && has_tried_ && settings_.rates_refresh < before.rates_refresh) {
+      timer_.set_after(settings_.rates_refresh);
+    }
+    publish();
+  });
+}
+
+void RateSource::change_source() {
+  ++source_number_;
+  is_url_ = http::is_web_url(settings_.rates);
+  retry_.reset();
+  timer_.cancel();
+  file_version_.clear();
+  const bool is_needed = std::exchange(date_, std::nullopt).has_value() || !awaiting_first_.empty();
+  if (is_url_) {
+    has_tried_ = is_needed && awaiting_first_.empty();
+    if (is_needed) fetch(settings_.rates, kRateRedirectsMax, Clock::now() + kFirstFetchTimeout);
+    return;
+  }
+  if (settings_.rates.empty()) {
+    read_ = {};
+  } else {
+    refresh();
+  }
+  has_tried_ = true;
+  for (const auto& done : std::exchange(awaiting_first_, {})) done();
 }
 
 void RateSource::fetch_first(std::function<void()> done) {
@@ -69,7 +103,8 @@ void RateSource::refresh() {
 }
 
 void RateSource::fetch(const std::string& url, int redirects_left, TimePoint deadline) {
-  client_.fetch({.url = url, .deadline = deadline}, [=, this](const http::Fetched& fetched) {
+  client_.fetch({.url = url, .deadline = deadline}, [=, this, number = source_number_](const http::Fetched& fetched) {
+    if (number != source_number_) return;
     if (const auto next = redirect_of(url, fetched); next && redirects_left > 0) {
       fetch(*next, redirects_left - 1, deadline);
     } else {
@@ -104,11 +139,13 @@ Result<void> RateSource::adopt(std::string_view text) {
   if (date_ && read->date < *date_)
     return Error{cat("its rates of ", day_of(read->date), " are older than those in use, of ", day_of(*date_))};
   date_ = read->date;
-  publish(std::move(read->rates));
+  read_ = std::move(read->rates);
+  publish();
   return {};
 }
 
-void RateSource::publish(Rates rates) {
+void RateSource::publish() {
+  Rates rates = read_;
   for (const auto& [currency, per_euro] : settings_.extra_rates) rates.set(currency, per_euro, std::nullopt);
   const MutexLock lock(mutex_);
   rates_ = std::make_shared<const Rates>(std::move(rates));

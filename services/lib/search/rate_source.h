@@ -20,6 +20,8 @@ class RateSource final : public Lifecycle {
   explicit RateSource(config::Search settings);
   ~RateSource() override { stop(); }
 
+  // The rates in use stay until those of a new source have been read. Call it from the thread that started it.
+  void reconfigure(const config::Search& settings);
   std::shared_ptr<const Rates> current() const;
   // False until the first fetch of a URL has ended, well or not.
   bool has_tried() const { return has_tried_; }
@@ -35,11 +37,16 @@ class RateSource final : public Lifecycle {
   void on_fetched(const http::Fetched& fetched);
   Result<void> load_file();
   Result<void> adopt(std::string_view text);
-  void publish(Rates rates);
+  void publish();
+  void change_source();
   void count_failure(const Error& error);
 
-  const config::Search settings_;
-  const bool is_url_;
+  config::Search settings_;
+  bool is_url_;
+  // Grows when the source changes, so that a fetch of the old one is ignored.
+  std::uint64_t source_number_ = 0;
+  // Without `extra_rates`.
+  Rates read_;
   EventLoop loop_;
   http::Client client_{loop_};
   Timer timer_{loop_, [this] { refresh(); }};

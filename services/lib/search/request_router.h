@@ -50,6 +50,7 @@ class RequestRouter {
   std::vector<Outgoing> take_outbox() { return std::exchange(outbox_, {}); }
 
   const RetailerDirectory& retailer_directory() const { return directory_; }
+  RetailerDirectory& retailer_directory() { return directory_; }
   std::size_t open_count() const { return searches_.size(); }
   const Stats& stats() const { return stats_; }
 

@@ -1,5 +1,8 @@
 #include "services/lib/search/retailer_directory.h"
 
+#include <set>
+
+#include "common/infra/base/text.h"
 #include "proto/home.h"
 
 namespace pb::search {
@@ -9,7 +12,46 @@ RetailerDirectory::RetailerDirectory(std::size_t brokers, const std::vector<wire
   for (const wire::DirectoryEntry& entry : configured) retailers_[entry.name] = {.entry = entry, .configured = true};
 }
 
+void RetailerDirectory::reconfigure(const std::vector<Configured>& configured, std::vector<std::string> disabled,
+                                    TimePoint now) {
+  disabled_ = std::move(disabled);
+  std::ranges::sort(disabled_);
+  std::set<std::string_view> names;
+  for (const auto& [entry, terms, is_external] : configured) {
+    names.insert(entry.name);
+    const auto [named, is_new] = retailers_.try_emplace(entry.name, Retailer{.entry = entry});
+    Retailer& retailer = named->second;
+    if (!retailer.configured && (is_new || retailer.listing.is_leaving())) {
+      retailer.listing = {};
+      if (!is_external) retailer.listing.await_worker(now + Listing::kChangeSpread);
+    }
+    retailer.configured = true;
+    retailer.terms = terms;
+    retailer.entry.label = entry.label;
+    retailer.entry.link_hosts = entry.link_hosts;
+    if (!retailer.home) {
+      retailer.entry.kind = entry.kind;
+      retailer.entry.currency = entry.currency;
+    }
+  }
+  for (auto& [name, retailer] : retailers_) {
+    if (!names.contains(name) && std::exchange(retailer.configured, false)) retailer.listing.remove(now);
+  }
+}
+
+RetailerDirectory RetailerDirectory::in_force() const {
+  RetailerDirectory view = *this;
+  std::erase_if(view.retailers_, [&](const auto& named) {
+    const auto& [name, retailer] = named;
+    if (retailer.configured && retailer.listing.is_starting()) view.starting_.push_back(name);
+    return !retailer.listing.is_asked() || std::ranges::binary_search(disabled_, name);
+  });
+  return view;
+}
+
 void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now) {
+  // What a broker reports when it is first reached is no change.
+  const bool is_change = directories_.at(broker).has_value();
   directories_.at(broker) = std::move(directory);
   std::map<std::string_view, std::vector<const wire::DirectoryEntry*>> reports;
   for (std::size_t index = 0; index < directories_.size(); ++index) {
@@ -17,11 +59,15 @@ void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory
     if (!listed) continue;
     for (const wire::DirectoryEntry& entry : listed->retailers) {
       reports.try_emplace(entry.name, directories_.size()).first->second[index] = &entry;
-      retailers_.try_emplace(entry.name, Retailer{.entry = entry, .last_had_worker = now});
+      if (retailers_.contains(entry.name)) continue;
+      Retailer& added = retailers_[entry.name] = {.entry = entry, .last_had_worker = now};
+      if (is_change) added.listing.await_worker(now + wire::kSilenceLimit);
     }
   }
   std::erase_if(retailers_, [&](const auto& named) {
-    return !named.second.configured && !reports.contains(named.first) && now - named.second.last_had_worker >= kMemory;
+    const auto& [name, retailer] = named;
+    return !retailer.configured && !reports.contains(name) &&
+           (retailer.listing.is_leaving() || now - retailer.last_had_worker >= kMemory);
   });
   for (auto& [name, retailer] : retailers_) {
     const auto& seen = reports.try_emplace(name, directories_.size()).first->second;
@@ -47,6 +93,8 @@ void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory
     retailer.entry.link_hosts = std::move(known.link_hosts);
     retailer.entry.label = std::move(known.label);
     if (retailer.home) retailer.last_had_worker = now;
+    retailer.listing.update(reporter ? &retailer.entry : nullptr, now);
+    if (retailer.configured) retailer.listing.doubt_withdrawal(now);
   }
 }
 
@@ -57,6 +105,8 @@ RetailerDirectory RetailerDirectory::only(std::span<const std::string> names) co
   }
   for (const std::string& name : names) {
     if (const Retailer* retailer = find(name)) view.retailers_.emplace(name, *retailer);
+    if (has(starting_, name)) view.starting_.push_back(name);
+    if (has(disabled_, name)) view.disabled_.push_back(name);
   }
   return view;
 }

@@ -4,7 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "proto/messages.h"
+#include "common/domain/offer/retailer_reply.h"
+#include "services/lib/search/listing.h"
 
 namespace pb::search {
 
@@ -22,9 +23,22 @@ class RetailerDirectory {
     std::optional<std::size_t> next_home;
     bool configured = false;
     TimePoint last_had_worker;
+    Listing listing;
+    // As this process's configuration has them; null if it has none for this retailer.
+    std::shared_ptr<const Terms> terms;
+  };
+  // What this process's configuration says of a retailer.
+  struct Configured {
+    wire::DirectoryEntry entry;
+    std::shared_ptr<const Terms> terms;
+    // Its worker is not one of ours, so nothing says that one will come.
+    bool is_external = false;
   };
 
   RetailerDirectory(std::size_t brokers, const std::vector<wire::DirectoryEntry>& configured);
+
+  // Takes the retailers of a changed configuration. Those that are `disabled` are never asked, whoever serves them.
+  void reconfigure(const std::vector<Configured>& configured, std::vector<std::string> disabled, TimePoint now);
 
   // Nothing for a broker that is gone.
   void update(std::size_t broker, std::optional<wire::Directory> directory, TimePoint now);
@@ -32,6 +46,12 @@ class RetailerDirectory {
   const std::map<std::string, Retailer, std::less<>>& retailers() const { return retailers_; }
   // A copy in which no other retailers exist. It is for reading, and must not be updated.
   RetailerDirectory only(std::span<const std::string> names) const;
+  // A copy without the retailers that searches must not ask, because they are being added or removed, or are disabled.
+  // It is for reading too.
+  RetailerDirectory in_force() const;
+  // In such a copy: the new retailers that are left out until their workers are ready.
+  const std::vector<std::string>& starting() const { return starting_; }
+  const std::vector<std::string>& disabled() const { return disabled_; }
   const Retailer* find(std::string_view name) const;
   std::optional<std::size_t> home_other_than(std::optional<std::size_t> broker, std::string_view name) const;
   std::size_t brokers_up() const;
@@ -41,6 +61,9 @@ class RetailerDirectory {
  private:
   std::vector<std::optional<wire::Directory>> directories_;
   std::map<std::string, Retailer, std::less<>> retailers_;
+  std::vector<std::string> starting_;
+  // Sorted.
+  std::vector<std::string> disabled_;
 };
 
 }  // namespace pb::search

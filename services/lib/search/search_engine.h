@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/config/live.h"
 #include "common/domain/matching/lexicon.h"
 #include "services/lib/search/broker_client.h"
 #include "services/lib/search/ranking_pace.h"
@@ -25,6 +26,12 @@ class SearchEngine final : public Lifecycle {
   }
   RateSource& rates() { return rates_; }
   std::string next_search_id() { return brokers_.next_search_id(); }
+
+  // Takes up a changed configuration. Call it from the thread that started the engine.
+  void reconfigure(const config::Config& settings) {
+    rates_.reconfigure(settings.search);
+    brokers_.reconfigure(settings);
+  }
 
   void write_metrics(MetricsPage& page) {
     brokers_.write_metrics(page);

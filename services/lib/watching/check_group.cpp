@@ -22,7 +22,7 @@ void CheckGroup::start_read(Checks::iterator open) {
   const bool is_scheduled = urgency_ == Urgency::kScheduled;
   const Seconds max_age =
       is_scheduled && !check.is_on_second_read() ? std::min(kCachedAgeMax, definition.every / 2) : 0s;
-  auto planned = plan_searches(check.watch(), *settings_, engine_, max_age);
+  auto planned = plan_searches(check.watch(), *settings_.current(), engine_, max_age);
   if (!planned) {
     check.give_up(planned.error().detail);
     ended_.splice(ended_.end(), open_, open);

@@ -27,8 +27,8 @@ class CheckGroup {
     std::optional<store::StoreError> error;
   };
 
-  CheckGroup(config::Snapshot settings, search::SearchEngine& engine, store::Store& store, Urgency urgency)
-      : settings_(std::move(settings)), engine_(engine), store_(store), urgency_(urgency), searches_(engine) {}
+  CheckGroup(const config::Live& settings, search::SearchEngine& engine, store::Store& store, Urgency urgency)
+      : settings_(settings), engine_(engine), store_(store), urgency_(urgency), searches_(engine) {}
 
   void open(store::Watch watch);
   // Waits until a check has ended, or until `limit`.
@@ -54,7 +54,7 @@ class CheckGroup {
   void take(search::SearchResult result, Progress& progress);
   void commit(Progress& progress);
 
-  const config::Snapshot settings_;
+  const config::Live& settings_;
   search::SearchEngine& engine_;
   store::Store& store_;
   const Urgency urgency_;

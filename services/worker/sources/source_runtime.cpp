@@ -22,12 +22,21 @@ ThreadPool::Options pool_for(const config::Config& settings, const std::vector<s
 
 SourceRuntime::SourceRuntime(const config::Config& settings, const std::vector<std::string>& retailers)
     : state_dir_(settings.state_dir), pool_(pool_for(settings, retailers)) {
+  prepare_for(settings, retailers);
+}
+
+void SourceRuntime::prepare_for(const config::Config& settings, const std::vector<std::string>& retailers) {
+  pool_.grow_to(pool_for(settings, retailers));
+  std::map<std::string, std::shared_ptr<sql::Pool>> before = std::exchange(databases_, {});
   for (const config::Datasource& datasource : settings.datasources) {
     const auto users = std::ranges::count_if(retailers, [&](const std::string& name) {
       const auto* sql = std::get_if<config::SqlSettings>(&settings.retailer(name).source);
       return sql != nullptr && sql->datasource == datasource.name;
     });
-    databases_.try_emplace(datasource.name, datasource.database, static_cast<std::size_t>(users));
+    if (users == 0) continue;
+    std::shared_ptr<sql::Pool>& pool = databases_[datasource.name] = std::move(before[datasource.name]);
+    if (!pool || pool->database() != datasource.database) pool = std::make_shared<sql::Pool>(datasource.database, 0);
+    pool->set_user_count(static_cast<std::size_t>(users));
   }
 }
 

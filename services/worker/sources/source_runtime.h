@@ -20,16 +20,18 @@ class SourceRuntime final : public Lifecycle {
  public:
   using Cancelled = std::atomic<bool>;
 
-  // The settings must outlive it.
   SourceRuntime(const config::Config& settings, const std::vector<std::string>& retailers);
   ~SourceRuntime() override { stop(); }
 
   EventLoop& loop() { return loop_; }
   http::Client& client() { return client_; }
   Browser& browser() { return browser_; }
-  sql::Pool& database(const std::string& datasource) { return databases_.at(datasource); }
+  std::shared_ptr<sql::Pool> database(const std::string& datasource) { return databases_.at(datasource); }
   const std::string& state_dir() const { return state_dir_; }
   ThreadPool::Stats pool_stats() const { return pool_.stats(); }
+
+  // Makes room for these retailers, and opens their databases. Call it on the loop, before their sources are made.
+  void prepare_for(const config::Config& settings, const std::vector<std::string>& retailers);
 
   // Runs `work` on the pool, and rethrows what it threw. Its flag is raised at `due`, or by abort().
   using Work = std::function<void(const Cancelled&)>;
@@ -45,7 +47,7 @@ class SourceRuntime final : public Lifecycle {
   EventLoop loop_;
   Browser browser_{loop_};
   http::Client client_{loop_};
-  std::map<std::string, sql::Pool> databases_;
+  std::map<std::string, std::shared_ptr<sql::Pool>> databases_;
   std::list<std::shared_ptr<Cancelled>> at_work_;
   ThreadPool pool_;
   LifecycleGroup parts_{&loop_, &pool_};

@@ -17,7 +17,10 @@ std::vector<sql::Parameter> parameters_of(const Query& query) {
 class SqlSource final : public Source {
  public:
   SqlSource(const config::Retailer& retailer, SourceRuntime& runtime)
-      : retailer_(retailer), settings_(std::get<config::SqlSettings>(retailer.source)), runtime_(runtime) {}
+      : retailer_(retailer),
+        settings_(std::get<config::SqlSettings>(retailer.source)),
+        runtime_(runtime),
+        database_(runtime.database(settings_.datasource)) {}
 
   Task<SourceReport> read(SourceRequest& call) override {
     const TimePoint deadline = call.budget.deadline.value_or(Clock::now() + retailer_.policy.timeout);
@@ -54,8 +57,7 @@ class SqlSource final : public Source {
       return table.has_header();
     };
     const auto ran =
-        runtime_.database(settings_.datasource)
-            .run(retailer_.name, {settings_.statement, parameters_of(call.query), deadline, cancelled, take});
+        database_->run(retailer_.name, {settings_.statement, parameters_of(call.query), deadline, cancelled, take});
     if (!ran) throw SourceError(ran.error().message, ran.error().timed_out ? Status::kTimeout : Status::kError);
     table.finish();
     report.notes = offers.finish();
@@ -65,6 +67,7 @@ class SqlSource final : public Source {
   const config::Retailer& retailer_;
   const config::SqlSettings& settings_;
   SourceRuntime& runtime_;
+  const std::shared_ptr<sql::Pool> database_;
 };
 
 }  // namespace

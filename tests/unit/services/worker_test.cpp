@@ -35,10 +35,15 @@ TEST(Loops, OnlyLiveHttpRetailersAreSpread) {
   add("pages", config::HtmlSettings{});
   add("rest", config::JsonSettings{});
   add("stock", config::SqlSettings{});
-  using Loops = std::vector<std::vector<std::string>>;
-  EXPECT_EQ(assign_retailers(settings, 1), Loops{settings.running});
-  EXPECT_EQ(assign_retailers(settings, 2), (Loops{{"api", "erp", "list", "rest", "stock"}, {"pages"}}));
-  EXPECT_EQ(assign_retailers(settings, 8), (Loops{{"api", "erp", "list", "stock"}, {"pages"}, {"rest"}}));
+  using Loops = std::map<std::size_t, std::vector<std::string>>;
+  EXPECT_EQ(Placement(1).place(settings), (Loops{{0, settings.running}}));
+  EXPECT_EQ(Placement(2).place(settings), (Loops{{0, {"api", "erp", "list", "rest", "stock"}}, {1, {"pages"}}}));
+  Placement placement(8);
+  EXPECT_EQ(placement.place(settings), (Loops{{0, {"api", "erp", "list", "stock"}}, {1, {"pages"}}, {2, {"rest"}}}));
+
+  settings.running = {"rest"};
+  add("new", config::JsonSettings{});
+  EXPECT_EQ(placement.place(settings), (Loops{{2, {"rest"}}, {3, {"new"}}}));
 }
 
 TEST(Catalogue, NoCrowdHidesTheWinner) {

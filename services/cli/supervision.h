@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "common/config/config.h"
+#include "common/infra/base/result.h"
+#include "common/infra/runtime/lifecycle.h"
+
+// What passes between `up` and its children, over two descriptors that each child inherits.
+namespace pb::cli {
+
+// A file in memory that holds the Orders.
+inline constexpr int kOrdersDescriptor = 3;
+// A socket. For each byte that arrives on it, the child sends its metrics and then a zero byte.
+inline constexpr int kMetricsDescriptor = 4;
+
+// Children do not read the configuration file, but the text that `up` has accepted. So they all agree on whether a file
+// is faulty, and one that is restarted gets the settings that are in force.
+struct Orders {
+  config::Source source;
+  // Why the file as it is now was refused; empty if it was not.
+  std::string refusal;
+  // The retailers of each group of workers.
+  std::vector<std::vector<std::string>> groups;
+};
+
+// `up` sends SIGHUP to its children after writing.
+Result<void> write_orders(int descriptor, const Orders& orders);
+// Waits for a write that is under way. Throws UsageError if the descriptor holds no orders.
+Orders read_orders(int descriptor);
+
+// Answers the supervisor's requests for metrics, on a thread of its own. A child's main thread owns it.
+class MetricsResponder final : public Lifecycle {
+ public:
+  explicit MetricsResponder(std::function<std::string()> metrics) : metrics_(std::move(metrics)) {}
+  ~MetricsResponder() override { stop(); }
+
+ private:
+  void on_start() override;
+  void on_stop() override;
+
+  const std::function<std::string()> metrics_;
+  std::thread thread_;
+};
+
+// The supervisor's end of one child's metrics socket, which it owns. One thread at a time may use it.
+class MetricsLink {
+ public:
+  explicit MetricsLink(int socket) : socket_(socket) {}
+  MetricsLink(const MetricsLink&) = delete;
+  MetricsLink& operator=(const MetricsLink&) = delete;
+  ~MetricsLink();
+
+  void ask();
+  // The answer to the last request; nothing if the child is gone or does not answer in time.
+  std::optional<std::string> await_answer(TimePoint limit);
+
+ private:
+  const int socket_;
+  std::size_t unanswered_ = 0;
+  std::string received_;
+};
+
+}  // namespace pb::cli
