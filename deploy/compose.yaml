@@ -26,6 +26,8 @@ x-service: &service
     PRICEBUSTER_BROKERS: tcp://broker:5555
     PRICEBUSTER_KEYS: /keys
     DEMO_SHOP: http://demo-shop:8090
+    # A browser reaches the demo's shops through nginx.
+    DEMO_LINKS: &demo-links ${PRICEBUSTER_URL:-http://${PRICEBUSTER_LISTEN:-127.0.0.1:8080}}/demo-shop
   depends_on:
     keygen: { condition: service_completed_successfully }
   healthcheck:
@@ -43,7 +45,7 @@ x-worker: &worker
 services:
   keygen:
     <<: *hardened
-    build: { context: .., dockerfile: deploy/Dockerfile, args: [PB_WARNINGS_AS_ERRORS] }
+    build: { context: .., dockerfile: deploy/Dockerfile, target: pricebuster, args: [PB_WARNINGS_AS_ERRORS] }
     image: pricebuster
     entrypoint: share-keys /keys /roles
     restart: "no"
@@ -61,7 +63,11 @@ services:
   frontend:
     <<: *service
     command: frontend --listen 0.0.0.0:8080 --admin-listen 0.0.0.0:9100
-    volumes: &frontend-volumes [*config, "frontend-keys:/keys:ro", "store:/var/lib/pricebuster"]
+    volumes: &frontend-volumes
+      - *config
+      - frontend-keys:/keys:ro
+      - store:/var/lib/pricebuster
+      - postgres-socket:/run/postgresql
     env_file: &frontend-secrets [{ path: "${PRICEBUSTER_FRONTEND_SECRETS:-/dev/null}", format: raw }]
     # Compose stops in the reverse order, so open searches keep their broker and workers.
     depends_on: [broker, worker]
@@ -77,6 +83,21 @@ services:
     env_file: *frontend-secrets
     depends_on: [broker, worker]
 
+  # For a [store] with url = "postgresql:///pricebuster": --profile postgres up
+  # It has no network and needs no password. Only the front ends and the watcher are given its socket.
+  postgres:
+    <<: *hardened
+    profiles: [postgres]
+    build: { context: .., dockerfile: deploy/Dockerfile, target: postgres }
+    image: pricebuster-postgres
+    pull_policy: never
+    network_mode: none
+    volumes: ["postgres:/var/lib/pricebuster", "postgres-socket:/run/postgresql"]
+    healthcheck:
+      <<: *health
+      start_period: 1m
+      test: [CMD, pg_isready, --quiet]
+
   worker:
     <<: *worker
     command: worker --admin-listen 0.0.0.0:9100
@@ -91,7 +112,7 @@ services:
     <<: *hardened
     image: pricebuster
     pull_policy: never
-    command: demo-shop /usr/share/pricebuster/demo-shops --listen 0.0.0.0:8090
+    command: [demo-shop, /usr/share/pricebuster/demo-shops, --listen, "0.0.0.0:8090", --links, *demo-links]
     depends_on:
       keygen: { condition: service_completed_successfully }
     healthcheck:
@@ -115,3 +136,5 @@ volumes:
   broker-state:
   worker-state:
   store:
+  postgres:
+  postgres-socket:

@@ -3,12 +3,10 @@ kind: StatefulSet
 metadata:
   name: pricebuster-broker
 spec:
-  # pod.yaml lists one endpoint for each.
+  # Each has a Service below, and an endpoint in pod/pod.yaml.
   replicas: 2
   serviceName: pricebuster-broker
   podManagementPolicy: Parallel
-  # Cluster DNS may give a replaced pod's old address for 30 s. The other broker must serve until then.
-  minReadySeconds: 40
   selector:
     matchLabels: { app.kubernetes.io/component: broker }
   template:
@@ -26,12 +24,14 @@ spec:
           args: [broker, --listen, "tcp://0.0.0.0:5555", --admin-listen, "0.0.0.0:9100"]
           ports:
             - { name: queue, containerPort: 5555 }
-            - { name: http, containerPort: 9100 }
+          # It is ready once workers and front ends have connected. A rolling restart and the disruption budget keep
+          # the other broker until then.
           readinessProbe:
-            httpGet: { path: /healthz, port: http }
+            httpGet: { path: /readyz, port: metrics }
             periodSeconds: 3
+            timeoutSeconds: 5
           resources:
-            requests: { cpu: 500m, memory: 128Mi }
+            requests: { cpu: 200m, memory: 128Mi }
             limits: { memory: 512Mi }
       volumes:
         - name: keys
@@ -52,6 +52,7 @@ spec:
   selector:
     matchLabels: { app.kubernetes.io/component: broker }
 ---
+# The Service that a StatefulSet must name.
 apiVersion: v1
 kind: Service
 metadata:
@@ -59,5 +60,25 @@ metadata:
 spec:
   selector: { app.kubernetes.io/component: broker }
   clusterIP: None
+  publishNotReadyAddresses: true
+  ports: [{ name: queue, port: 5555 }]
+---
+# Workers and front ends connect to these two. A Service keeps its address when its pod is replaced, whereas cluster DNS
+# would give a pod's old address for 30 s. They must reach a broker before it is ready, or it never would be.
+apiVersion: v1
+kind: Service
+metadata:
+  name: pricebuster-broker-0
+spec:
+  selector: { statefulset.kubernetes.io/pod-name: pricebuster-broker-0 }
+  publishNotReadyAddresses: true
+  ports: [{ name: queue, port: 5555 }]
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: pricebuster-broker-1
+spec:
+  selector: { statefulset.kubernetes.io/pod-name: pricebuster-broker-1 }
   publishNotReadyAddresses: true
   ports: [{ name: queue, port: 5555 }]

@@ -22,15 +22,15 @@ spec:
             - secretRef: { name: pricebuster-frontend-secrets, optional: true }
           ports:
             - { name: http, containerPort: 8080 }
-            - { name: metrics, containerPort: 9100 }
           readinessProbe:
             httpGet: { path: /readyz, port: http }
             periodSeconds: 3
+            timeoutSeconds: 5
           # The Service needs a moment to stop sending requests here.
           lifecycle:
             preStop: { exec: { command: [sleep, "5"] } }
           resources:
-            requests: { cpu: 500m, memory: 256Mi }
+            requests: { cpu: 200m, memory: 256Mi }
             limits: { memory: 1536Mi }
       volumes:
         - name: keys
@@ -62,7 +62,7 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: { type: Utilization, averageUtilization: 70 }
+        target: { type: AverageValue, averageValue: 350m }
 ---
 apiVersion: v1
 kind: Service

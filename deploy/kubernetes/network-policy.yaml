@@ -1,4 +1,4 @@
-# Anyone may reach the front ends, and only front ends and workers the brokers' queue.
+# Anyone may reach the front ends, and only front ends, workers and watchers may reach the brokers.
 # Metrics are open to namespaces with the label pricebuster-metrics=true. Egress is free, as workers call shops.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -14,7 +14,7 @@ spec:
       from:
         - podSelector:
             matchLabels: { app.kubernetes.io/name: pricebuster }
-            matchExpressions: [{ key: app.kubernetes.io/component, operator: In, values: [frontend, worker] }]
+            matchExpressions: [{ key: app.kubernetes.io/component, operator: In, values: [frontend, worker, watcher] }]
     - ports: [{ port: 9100 }]
       from:
         - namespaceSelector:

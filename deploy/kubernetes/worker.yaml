@@ -3,8 +3,8 @@ kind: Deployment
 metadata:
   name: pricebuster-worker
 spec:
-  # A new worker needs time to load its feeds before an old one leaves.
-  minReadySeconds: 30
+  strategy:
+    rollingUpdate: { maxUnavailable: 0 }
   selector:
     matchLabels: { app.kubernetes.io/component: worker }
   template:
@@ -22,13 +22,13 @@ spec:
           args: [worker, --admin-listen, "0.0.0.0:9100"]
           envFrom:
             - secretRef: { name: pricebuster-secrets, optional: true }
-          ports:
-            - { name: http, containerPort: 9100 }
+          # It is ready once it has loaded its feeds and reached a broker. Only then does an old worker leave.
           readinessProbe:
-            httpGet: { path: /healthz, port: http }
+            httpGet: { path: /readyz, port: metrics }
             periodSeconds: 3
+            timeoutSeconds: 5
           resources:
-            requests: { cpu: 500m, memory: 256Mi }
+            requests: { cpu: 200m, memory: 256Mi }
             limits: { memory: 2Gi }
       volumes:
         - name: keys
@@ -60,4 +60,4 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: { type: Utilization, averageUtilization: 70 }
+        target: { type: AverageValue, averageValue: 350m }

@@ -1,9 +1,10 @@
 // Needs a Docker engine. It uses a project name and a port of its own.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { appendFileSync, chmodSync } from "node:fs";
 import { request } from "node:http";
 import { test } from "node:test";
-import { client } from "../support/deployment.js";
+import { client, priced, toToml } from "../support/deployment.js";
 import { defer, freePort, output, ROOT, run, tempFolder } from "../support/system.js";
 import { times, until } from "../support/wait.js";
 import { watchClient } from "../support/watches.js";
@@ -42,7 +43,7 @@ test("the Compose deployment", async (t) => {
       "worker",
       "frontend",
     );
-  defer(t, () => compose("--profile", "solo", "down", "--volumes", "--timeout", "5"));
+  defer(t, () => compose("--profile", "solo", "--profile", "postgres", "down", "--volumes", "--timeout", "5"));
 
   const system = client(`http://${listen}`);
   const search = () =>
@@ -114,6 +115,18 @@ test("the Compose deployment", async (t) => {
     await compose("up", "-d", "--wait", "--no-deps", "--force-recreate", "frontend", "watcher");
     await until(async () => (await api.points(watch)).length > 0);
     await servesAgain();
+  });
+
+  await t.test("links every offer of the demo to a page that a browser can reach", async () => {
+    const offers = [];
+    for (const q of ["orbit x2", "quillon s700 2TB", "usb-c cable 2 m", "coffee beans"])
+      offers.push(...(await system.search({ q, deadline_ms: 30_000, limit: 200 })).offers);
+    const oneOfEach = new Map(offers.map((offer) => [offer.retailer, offer]));
+    assert.equal(oneOfEach.size, 8);
+    for (const { url, title } of oneOfEach.values()) {
+      assert.ok(url.startsWith(`${system.url}/demo-shop/`), url);
+      assert.ok((await (await fetch(url)).text()).includes(title), url);
+    }
   });
 
   await t.test("passes on the client's Host, and a body of 1 MiB", async () => {
@@ -188,5 +201,46 @@ test("the Compose deployment", async (t) => {
     await system.workersAre("fir", 5);
     await system.workersAre("elm", 2);
     await servesAgain();
+  });
+
+  await t.test("keeps watches in PostgreSQL, also when that is killed and replaced", async () => {
+    appendFileSync(`${secrets}/api`, "DEMO_STORE=postgresql:///pricebuster\n");
+    const up = (...args) => compose("--profile", "postgres", "up", "-d", "--wait", "--no-deps", ...args);
+    await up("--build", "postgres");
+    await up("frontend", "watcher");
+    const api = watchClient(system.url);
+    const watch = await until(() => api.add({ search: { q: "orbit x2", retailers: "alder" } }));
+    await until(async () => (await api.show(watch)).best);
+    await compose("kill", "postgres");
+    await up("--force-recreate", "postgres");
+    assert.equal(await compose("exec", "-T", "postgres", "psql", "-XAtc", "select id from watches"), watch.id);
+    await until(async () => (await api.points(watch)).length > 0);
+  });
+
+  await t.test("renders a page with the image that has Chromium", async () => {
+    // The page's title and price are not in its source, so only a script that ran can have made them.
+    const script = `document.body.innerHTML = "<li><h2>Tin" + " Mug</h2><b>" + 25 / 2 + " EUR</b></li>"`;
+    const folder = tempFolder(t, {
+      "site/index.html": `<!doctype html><body><script>${script}</script>`,
+      "pricebuster.toml": toToml({
+        frontend: { web_root: "site" },
+        "retailers.scripted": {
+          kind: "html",
+          url: "http://frontend:8080/index.html?q={query}",
+          render: true,
+          items: "//li",
+          fields: { title: "h2", price: "b" },
+          timeout_ms: 60_000,
+        },
+      }),
+    });
+    chmodSync(folder, 0o755);
+    env.PRICEBUSTER_DIR = folder;
+    await compose("--profile", "solo", "rm", "--stop", "--force", "solo-worker");
+    await compose("-f", "deploy/compose.chromium.yaml", "up", "-d", "--build", "--no-deps", "worker");
+    await compose("up", "-d", "--wait", "--no-deps", "frontend");
+    await system.workersAre("scripted", 1);
+    const result = await system.search({ q: "tin mug", retailers: "scripted", deadline_ms: 60_000 });
+    assert.deepEqual(priced(result), ["Tin Mug 12.50"], JSON.stringify(result.retailers));
   });
 });

@@ -1,7 +1,8 @@
-// A real API server validates and stores the manifests. It has no nodes, so no pod runs.
+// A real API server validates and stores the manifests. It has no nodes; cluster.test.js runs the pods.
 import assert from "node:assert/strict";
 import { generateKeyPairSync } from "node:crypto";
 import { test } from "node:test";
+import { MANIFESTS, overlay } from "../support/kustomize.js";
 import { defer, freePort, output, PRICEBUSTER, ROOT, start, tempFolder } from "../support/system.js";
 import { until } from "../support/wait.js";
 
@@ -50,17 +51,24 @@ test("the manifests pass strict validation and the restricted pod security level
   await kubectl("create", "namespace", "prices");
   await kubectl("label", "namespace", "prices", "pod-security.kubernetes.io/warn=restricted");
   await kubectl("create", "secret", "generic", "pricebuster-keys", "--from-file", keys);
-  await kubectl("apply", "--validate=strict", "--warnings-as-errors", "-k", `${ROOT}/deploy/kubernetes`);
+  const apply = (folder, ...flags) =>
+    kubectl("apply", "--validate=strict", "--warnings-as-errors", "-k", folder, ...flags);
+  await apply(MANIFESTS, "--dry-run=server");
+  await apply(overlay(t, { components: ["watcher"] }), "--dry-run=server");
+  await apply(overlay(t, { components: ["broker-volumes", "worker-volume", "watcher-with-postgres"] }));
 
   const get = async (what) => JSON.parse(await kubectl("get", what, "-o", "json"));
   const secret = await get("secret/pricebuster-keys");
-  const { items: workloads } = await get("deployments,statefulsets");
-  assert.equal(workloads.length, 3);
+  const { items } = await get("deployments,statefulsets");
+  const workloads = items.filter(({ metadata }) => metadata.name !== "pricebuster-postgres");
+  assert.equal(workloads.length, 4);
   for (const { spec } of workloads) {
     const {
       containers: [container],
       volumes,
     } = spec.template.spec;
+    const role = container.args[0] === "watcher" ? "frontend" : container.args[0];
+    assert.equal(container.ports.find(({ name }) => name === "metrics").containerPort, 9100);
     // An unknown flag would be refused before the missing file is noticed.
     const started = start(t, PRICEBUSTER, [...container.args, "--config", "absent.toml"]);
     await started.exited;
@@ -69,11 +77,11 @@ test("the manifests pass strict validation and the restricted pod security level
     assert.ok(mounted.every((name) => name in secret.data));
     assert.deepEqual(
       mounted.filter((name) => name.endsWith(".key")),
-      [`${container.args[0]}.key`],
+      [`${role}.key`],
     );
     assert.deepEqual(
       (container.envFrom ?? []).map(({ secretRef }) => secretRef.name),
-      { broker: [], frontend: ["pricebuster-frontend-secrets"], worker: ["pricebuster-secrets"] }[container.args[0]],
+      { broker: [], frontend: ["pricebuster-frontend-secrets"], worker: ["pricebuster-secrets"] }[role],
     );
     await kubectl("get", "configmap", volumes.find(({ name }) => name === "config").configMap.name);
   }

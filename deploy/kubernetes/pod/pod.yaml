@@ -1,4 +1,4 @@
-# What every pod has in common.
+# What the pods of all roles have in common.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -16,20 +16,23 @@ spec:
         runAsNonRoot: true
         runAsUser: 10001
         fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: pricebuster
           image: pricebuster
           env:
             - name: PRICEBUSTER_BROKERS
-              value: tcp://pricebuster-broker-0.pricebuster-broker:5555,tcp://pricebuster-broker-1.pricebuster-broker:5555
+              value: tcp://pricebuster-broker-0:5555,tcp://pricebuster-broker-1:5555
             - { name: PRICEBUSTER_KEYS, value: /keys }
+          ports:
+            - { name: metrics, containerPort: 9100 }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: { drop: [ALL] }
           livenessProbe:
-            httpGet: { path: /healthz, port: http }
+            httpGet: { path: /healthz, port: metrics }
             timeoutSeconds: 5
           volumeMounts:
             - { name: config, mountPath: /etc/pricebuster, readOnly: true }
