@@ -14,7 +14,7 @@ RUN apt-get update && xargs -a /tmp/build.txt apt-get install -y --no-install-re
 # With cpp-httplib's header, if .deps has it. Otherwise CMake fetches it.
 COPY . /source
 WORKDIR /source
-# .ci/run leaves its compiled objects in .deps/compiled. ccache takes those whose sources, flags and compiler are equal.
+# .ci/run leaves its compiled objects in .deps/compiled. ccache takes those whose inputs are all the same.
 ARG PB_WARNINGS_AS_ERRORS=OFF
 ENV CCACHE_REMOTE_STORAGE=file:/source/.deps/compiled|read-only CCACHE_BASEDIR=/source CCACHE_SLOPPINESS=locale
 RUN cmake --preset release -DPB_WARNINGS_AS_ERRORS="$PB_WARNINGS_AS_ERRORS" \

@@ -16,9 +16,7 @@ install_packages() {
   ))
   [ ${#missing[@]} -gt 0 ] || return 0
   echo "Installing ${missing[*]}"
-  local as_root=(env DEBIAN_FRONTEND=noninteractive)
-  [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
-  "${as_root[@]}" apt-get update -qq
+  apt_get update -qq
   if can_install "${missing[@]}"; then
     available=("${missing[@]}")
   else
@@ -30,7 +28,19 @@ install_packages() {
       fi
     done
   fi
-  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${available[@]}" >/dev/null
+  apt_get install -y -qq --no-install-recommends "${available[@]}" >/dev/null
+}
+
+apt_get() {
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
+  "${as_root[@]}" apt-get "$@"
+}
+
+# Brings the compiler, and the headers that every source includes, to the versions that a newly built image has.
+upgrade_toolchain() {
+  apt_get update -qq &&
+    apt_get install -y -qq --only-upgrade g++-12 libstdc++-12-dev libc6-dev linux-libc-dev >/dev/null
 }
 
 can_install() {
