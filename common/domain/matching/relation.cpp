@@ -57,7 +57,10 @@ std::optional<std::size_t> last_product_noun(const Title& title) {
 
 // "Ashen Crown 3", "Ashen Crown: Shadow Coast"
 bool starts_sequel(const Title& title, std::size_t at) {
-  if (title.continues_at(at)) return title.is_model(at) && title.tokens[at].is_number();
+  // "20-60x" and "18-55mm" are ranges with a unit.
+  const bool starts_range = at + 1 < title.own_tokens && title.tokens[at + 1].gap == Gap::kJoined &&
+                            title.tokens[at + 1].has_digit && title.tokens[at + 1].has_letter;
+  if (title.continues_at(at)) return title.is_model(at) && title.tokens[at].is_number() && !starts_range;
   return title.tokens[at].follows_colon && title.role(at) == Role::kNone && title.continues_at(at + 1);
 }
 

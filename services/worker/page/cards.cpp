@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "common/domain/money/price_words.h"
 #include "common/domain/offer/value_words.h"
 #include "common/domain/offer/vocabulary.h"
 #include "common/infra/base/limits.h"
@@ -11,6 +10,7 @@
 #include "common/infra/base/unicode.h"
 #include "services/worker/page/card_boxes.h"
 #include "services/worker/page/card_price.h"
+#include "services/worker/page/visible.h"
 
 namespace pb::worker {
 namespace {
@@ -108,6 +108,9 @@ struct Badges {
   Availability bad_news = Availability::kUnknown;
   bool is_in_stock = false;
   bool has_working_button = false;
+  bool takes_bids = false;
+
+  bool is_auction() const { return takes_bids && !has_working_button; }
 };
 
 Badges badges_of(const Outline& page, const Card& card) {
@@ -120,10 +123,11 @@ Badges badges_of(const Outline& page, const Card& card) {
     const std::string key = name_key(text);
     const xml::Node node = page.boxes()[page.runs()[run].box].node;
     // Only a plain phrase counts: "nicht spülmaschinenfest" is no news about stock.
-    const bool is_about_stock =
-        value_words(ValueWord::kInStock).found_in(spaced) || value_words(ValueWord::kPreorder).found_in(spaced) ||
-        value_words(ValueWord::kBackorder).hold(key) || value_words(ValueWord::kSoldOut).hold(key);
+    const bool is_about_stock = value_words(ValueWord::kInStock).found_in(spaced) ||
+                                value_words(ValueWord::kBackorder).hold(key) ||
+                                value_words(ValueWord::kSoldOut).hold(key);
     const Availability said = words.show(Cue::kSoldOut) ? Availability::kOutOfStock
+                              : says_preorder(text)     ? Availability::kPreorder
                               : is_about_stock          ? read_availability(text)
                                                         : Availability::kUnknown;
     if (said != Availability::kUnknown && said != Availability::kInStock) badges.bad_news = said;
@@ -131,16 +135,9 @@ Badges badges_of(const Outline& page, const Card& card) {
         badges.is_in_stock || (said == Availability::kInStock && !is_one_of(node.name(), {"h4", "h5", "dt"}));
     if (words.show(Cue::kBuy) && !node.has_attribute("disabled") && !node.parent().has_attribute("disabled"))
       badges.has_working_button = true;
+    badges.takes_bids = badges.takes_bids || asks_for_bid(text);
   }
   return badges;
-}
-
-// "From" or "à partir de" may be a run of its own before the amount.
-bool is_from_price(const Outline& page, const PriceTag& tag) {
-  if (tag.is_lowest_of_range || tag.begin == 0) return tag.is_lowest_of_range;
-  const std::string& before = page.runs()[tag.begin - 1].text;
-  const std::string words = spaced_words(before);
-  return !has_digit(before) && price_words(PriceWord::kFrom).found_in(words) && unknown_price_words(words).size() == 1;
 }
 
 std::string image_of(const Card& card) {
@@ -181,14 +178,15 @@ std::vector<Record> read_cards(const Outline& page, const PriceContext& context,
   std::vector<Record> records;
   for (std::size_t i = 0; i < cards.size(); ++i) {
     const auto price = choose_card_price(page, cards[i].tags);
-    if (!price) continue;
+    if (!price || badges[i].is_auction()) continue;
     const bool is_contradicted = is_on_all && (badges[i].is_in_stock || badges[i].has_working_button);
     Record& record = records.emplace_back();
     record[Field::kTitle] = {cards[i].title};
     record[Field::kUrl] = {std::string(cards[i].link)};
     record[Field::kImage] = {image_of(cards[i])};
     record[Field::kPrice] = {price->text};
-    if (is_from_price(page, *price)) record[Field::kFromPrice] = {"true"};
+    if (price->tax_included == false) record[Field::kTaxIncluded] = {"false"};
+    if (price->is_lowest_of_range) record[Field::kFromPrice] = {"true"};
     if (badges[i].bad_news != Availability::kUnknown) {
       if (!is_contradicted) record[Field::kAvailability] = {std::string(kAvailabilityNames[badges[i].bad_news])};
     } else if (badges[i].is_in_stock) {

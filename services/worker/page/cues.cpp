@@ -6,7 +6,6 @@
 #include "common/infra/base/enum_names.h"
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
-#include "common/infra/base/word_list.h"
 
 namespace pb {
 
@@ -17,10 +16,17 @@ namespace {
 
 constexpr auto kCueNames = enum_names<Cue>(
     "class price", "class current", "class former", "class other amount", "class aside", "class fringe", "class filter",
-    "class title", "class not title", "former", "other amount", "without tax", "suggestions", "sold out", "buy",
-    "in stock", "search", "challenge", "needs script", "period unit", "measure unit");
+    "class title", "class not title", "former", "regular", "now", "rate", "deposit", "saving", "saving after", "worth",
+    "threshold", "unit price", "condition", "subscription", "plain price", "bid", "bid count", "free", "filler",
+    "without tax", "suggestions", "sold out", "buy", "place bid", "preorder", "in stock", "search", "challenge",
+    "needs script", "period unit", "measure unit");
 
 }  // namespace
+
+const Phrases& cue_phrases(Cue cue) {
+  static const WordLists cues(kCueNames.all, page_word_files(), "cues");
+  return cues[cue];
+}
 
 Words::Words(std::string_view text) : spaced_(spaced_words(clip(text, 8 * kKiB))) {}
 
@@ -33,10 +39,7 @@ Words Words::of_class(std::string_view names) {
   return Words(apart);
 }
 
-bool Words::show(Cue cue) const {
-  static const WordLists cues(kCueNames.all, page_word_files(), "cues");
-  return !empty() && cues[cue].found_in(spaced_);
-}
+bool Words::show(Cue cue) const { return cue_phrases(cue).found_in(spaced_); }
 
 double Words::share_in(const Words& other) const {
   const auto words = split_any(spaced_, " ");

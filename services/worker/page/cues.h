@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "common/infra/base/word_list.h"
+
 namespace pb::worker {
 
 // The sections of cues.txt.
@@ -18,11 +20,28 @@ enum class Cue : std::uint8_t {
   kTitleClass,
   kNotTitleClass,
   kFormer,
-  kOtherAmount,
+  kRegular,
+  kNow,
+  kRate,
+  kDeposit,
+  kSaving,
+  kSavingAfter,
+  kWorth,
+  kThreshold,
+  kUnitPrice,
+  kCondition,
+  kSubscription,
+  kPlainPrice,
+  kBid,
+  kBidCount,
+  kFree,
+  kFiller,
   kWithoutTax,
   kSuggestions,
   kSoldOut,
   kBuy,
+  kPlaceBid,
+  kPreorder,
   kInStock,
   kSearch,
   kChallenge,
@@ -30,6 +49,8 @@ enum class Cue : std::uint8_t {
   kPeriodUnit,
   kMeasureUnit,
 };
+
+const Phrases& cue_phrases(Cue cue);
 
 // Folded text as words with one space around each: "Old-Price:" gives " old price ".
 class Words {

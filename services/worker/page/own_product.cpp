@@ -5,6 +5,7 @@
 
 #include "common/domain/offer/vocabulary.h"
 #include "common/infra/base/text.h"
+#include "services/worker/page/price_labels.h"
 #include "services/worker/page/visible.h"
 
 namespace pb::worker {
@@ -13,6 +14,8 @@ namespace {
 constexpr double kLikenessMin = 0.35;
 // Pages repeat a product's name with and without its brand, and that is not another product.
 constexpr double kLikenessSlack = 0.1;
+// An amount further below the heading may be that of another product.
+constexpr std::size_t kOwnAmountRunsMax = 60;
 
 // Without scheme, host and query.
 std::string_view path_of(std::string_view url) {
@@ -26,6 +29,8 @@ class OwnProduct {
   OwnProduct(const Outline& page, const PriceContext& context) : page_(page), context_(context) {}
 
   PageContent read(const std::vector<const MarkedProduct*>& own) {
+    const BuyBox buy_box = read_buy_box(page_);
+    if (buy_box.is_auction) return {.lacks_price = true};
     const auto priced = std::ranges::find_if(own, &MarkedProduct::has_price);
     if (!own.empty()) content_.records = (priced == own.end() ? own.front() : *priced)->records;
     if (content_.records.empty()) content_.records.emplace_back();
@@ -37,6 +42,7 @@ class OwnProduct {
              std::ranges::any_of(own, [&](const MarkedProduct* each) { return has(each->other_amounts, amount); });
     };
     std::erase_if(tags_, [&](const PriceTag& tag) { return is_other_amount(tag.amount); });
+    settle_labels(tags_);
     shown_ = choose_visible_price(page_, tags_);
 
     if (priced != own.end()) {
@@ -47,14 +53,21 @@ class OwnProduct {
       std::ranges::stable_partition(content_.records,
                                     [](const Record& record) { return !record[Field::kPrice].text.empty(); });
       for (Record& record : content_.records) check_against_page(record, (*priced)->has_lapsed);
-      if (content_.records.size() == 1) add_shown_tax(first());
+      if (content_.records.size() == 1) {
+        replace_if_labelled_otherwise(first());
+        add_shown_tax(first());
+      }
     } else {
       content_.records.resize(1);
       if (!from_open_graph() && !from_embedded_state() && shown_) take_shown(first());
       if (first()[Field::kPrice].text.empty()) from_twitter_card();
       if (is_other_amount(amount_of(first()[Field::kPrice]))) first()[Field::kPrice] = {};
+      replace_if_labelled_otherwise(first());
       add_shown_tax(first());
     }
+    // With several variants, the buttons speak of the chosen one alone.
+    if (buy_box.refusal && content_.records.size() == 1 && !is_sold_out(first()))
+      first()[Field::kAvailability] = {std::string(kAvailabilityNames[*buy_box.refusal])};
     content_.lacks_price = first()[Field::kPrice].text.empty() && !is_sold_out(first());
     if (content_.lacks_price) content_.records.clear();
     return std::move(content_);
@@ -110,8 +123,8 @@ class OwnProduct {
   }
 
   void take_shown(Record& record) {
-    record[Field::kPrice] = {shown_.value().text};
-    record[Field::kTaxIncluded] = {};
+    record[Field::kPrice] = {tidy(cat(shown_.value().text, ' ', shown_.value().measure))};
+    record[Field::kTaxIncluded] = {shown_.value().tax_included == false ? "false" : ""};
     if (shown_.value().is_lowest_of_range) record[Field::kFromPrice].text = "true";
     content_.format = "the visible price";
   }
@@ -134,10 +147,26 @@ class OwnProduct {
     if (!amount || is_superseded) take_shown(record);
   }
 
+  // Markup may state the lowest amount on the page, which the page itself labels as a rate or a member's price.
+  void replace_if_labelled_otherwise(Record& record) {
+    const auto amount = amount_of(record[Field::kPrice]);
+    bool is_labelled = false;
+    for (const PriceTag& tag : tags_) {
+      if (tag.amount != amount || page_.runs()[tag.begin].is_aside) continue;
+      if (tag.may_be_price()) return;
+      const bool is_own = tag.begin - page_.heading_run().value_or(0) <= kOwnAmountRunsMax;
+      is_labelled = is_labelled || (is_own && tag.role != PriceRole::kOther && tag.role != PriceRole::kPerMeasure);
+    }
+    if (!is_labelled) return;
+    record[Field::kPrice] = {};
+    record.breaks.clear();
+    if (shown_ && shown_->amount > amount) take_shown(record);
+  }
+
   // Markup often states the price before tax, while the page shows both.
   void add_shown_tax(Record& record) {
     const auto amount = amount_of(record[Field::kPrice]);
-    if (const auto gross = amount ? with_tax(page_, tags_, *amount) : std::nullopt) {
+    if (const auto gross = amount ? with_tax(tags_, *amount) : std::nullopt) {
       shown_ = gross;
       take_shown(record);
       record[Field::kTaxIncluded].text = "true";

@@ -1,16 +1,18 @@
 #include "services/worker/page/price_tags.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "common/domain/money/currency_signs.h"
+#include "common/domain/money/price_choice.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
+#include "services/worker/page/price_labels.h"
 
 namespace pb::worker {
 namespace {
 
 constexpr std::size_t kTagBytesMax = 70;
-constexpr std::size_t kLabelBytesMax = 40;
 // An element with more runs than this says nothing about any one amount in it.
 constexpr std::size_t kTagRunsMax = 6;
 constexpr std::string_view kDigits = "0123456789";
@@ -29,12 +31,13 @@ class TagFinder {
       if (page_.runs()[run].text.size() > kTagBytesMax || !has_digit(text(run))) continue;
       PriceTag tag = assemble(run, tags.empty() ? begin_ : tags.back().end);
       if (!(tag.has_sign || any_number || has_price_class(run)) || !read_amount(tag)) continue;
-      tag.is_former = is_shown_as_former(tag, run);
+      tag.is_former = is_struck_through(run);
       tag.is_former_by_class = !tag.is_former && has_former_class(tag, run);
       tag.is_former = tag.is_former || tag.is_former_by_class;
       run = tag.end - 1;
       tags.push_back(std::move(tag));
     }
+    read_labels(page_, context_, tags);
     return tags;
   }
 
@@ -104,6 +107,11 @@ class TagFinder {
       tag.is_lowest_of_range = true;
       price = read_price(tag.text, context_, unused);
     }
+    // "€12 per month" is no price, but the page's markup may state it as one.
+    if (const auto money = price ? std::nullopt : only_money_in(tag.text, context_.currency);
+        money && !money->value && !choose_price(tag.text, context_.currency)) {
+      price = read_price(cat(money->numeral, ' ', money->sign), context_, unused);
+    }
     if (price) tag.amount = price->money.amount;
     return tag.amount.is_positive();
   }
@@ -135,15 +143,11 @@ class TagFinder {
     });
   }
 
-  bool is_shown_as_former(const PriceTag& tag, std::size_t run) const {
-    const auto marks = [&](const Outline::Box& box) {
+  bool is_struck_through(std::size_t run) const {
+    return any_close_box(run, [&](const Outline::Box& box) {
       return is_one_of(box.node.name(), {"del", "s", "strike"}) ||
              contains(box.node.attribute("style"), "line-through") || box.node.attribute("data-a-strike") == "true";
-    };
-    // "Was $30, now $20" has been read as $20 already.
-    const bool has_one_amount = split_any(tag.text, " ").size() <= 4;
-    return any_close_box(run, marks) ||
-           (has_one_amount && !contains(tag.text, "now") && words_around(page_, tag).show(Cue::kFormer));
+    });
   }
 
   const Outline& page_;
@@ -164,21 +168,13 @@ std::string price_text_of(const Outline& page, xml::Node element, const PriceCon
   if (box == nullptr) return element.text();
   std::vector<PriceTag> tags = TagFinder(page, box->begin, box->end, context).find(true);
   if (tags.empty()) return page.text_of(*box);
+  settle_labels(tags);
   std::erase_if(tags, [](const PriceTag& tag) { return tag.is_former; });
+  if (std::ranges::any_of(tags, &PriceTag::may_be_price)) std::erase_if(tags, std::not_fn(&PriceTag::may_be_price));
   std::string text;
   for (const PriceTag& tag : tags)
     text += cat(text.empty() ? "" : " | ", tag.is_lowest_of_range ? "from " : "", tag.text);
   return text;
-}
-
-Words words_around(const Outline& page, const PriceTag& tag) {
-  if (tag.begin == 0 || tag.begin - 1 == page.heading_run()) return Words(tag.text);
-  const std::string& before = page.runs()[tag.begin - 1].text;
-  const bool is_label = before.size() <= kLabelBytesMax && !has_digit(before) &&
-                        std::ranges::any_of(page.boxes_around(tag.begin), [&](const Outline::Box* box) {
-                          return box->holds(tag.begin - 1) && (box->begin == tag.begin - 1 || before.ends_with(':'));
-                        });
-  return Words(cat(is_label ? before : "", ' ', tag.text));
 }
 
 }  // namespace pb::worker

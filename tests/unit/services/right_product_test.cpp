@@ -102,6 +102,7 @@ TEST_P(RightProduct, ASiblingDoesNotBeatTheExactTitle) {
 }
 
 TEST_P(RightProduct, TheSameProductInOtherWordsStillWins) {
+  EXPECT_TRUE(wins("Opal Field Telescope", "Opal Field Telescope 15-45x"));
   EXPECT_TRUE(wins("Tolby Gloss Floor Paint 5 l", "Floor Paint by Tolby, Gloss, Interior, 5000ml"));
   EXPECT_TRUE(wins("Fernhay Organic Smooth Almond Butter With No Palm Oil 170g",
                    "Fernhay Almond Butter, Smooth, Organic, Tub 170 g"));

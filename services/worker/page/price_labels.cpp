@@ -1,0 +1,409 @@
+#include "services/worker/page/price_labels.h"
+
+#include <algorithm>
+
+#include "common/domain/money/currency_signs.h"
+#include "common/domain/money/price_choice.h"
+#include "common/domain/money/price_words.h"
+#include "common/infra/base/text.h"
+#include "common/infra/base/unicode.h"
+
+namespace pb::worker {
+namespace {
+
+constexpr std::size_t kLabelBytesMax = 90;
+// A label in an element of its own has at most so many words that no list knows. With more, it is a title or a remark.
+constexpr std::size_t kUnknownLabelWordsMax = 2;
+// An element with more runs than this, beside its amount, holds more than an amount and what describes it.
+constexpr std::size_t kDescribingRunsMax = 5;
+// Two amounts further apart than this are not two prices of one product.
+constexpr std::size_t kRivalRunsMax = 10;
+constexpr std::size_t kTaxRunsMax = 3;
+constexpr std::int64_t kTaxPercentMax = 28;
+
+// The text on one side of an amount.
+struct Label {
+  Label() = default;
+  Label(std::string_view written, bool attached)
+      : text(trim(written)), words(spaced_words(text)), is_attached(attached) {}
+
+  bool has(Cue cue) const { return cue_phrases(cue).found_in(words); }
+  bool has(PriceWord word) const { return price_words(word).found_in(words); }
+  std::size_t unknown_words() const { return split_any(unknown_price_words(words), " ").size(); }
+
+  std::string text;
+  std::string words = " ";
+  // It is in one sentence with the amount, or tied to it by a colon or a table's row.
+  bool is_attached = false;
+};
+
+bool is_filler(const std::string& word) {
+  const std::string key = name_key(word);
+  return all_digits(word) || price_words(PriceWord::kLink).hold(key) || price_words(PriceWord::kLabel).hold(key) ||
+         price_words(PriceWord::kFrom).hold(key) || cue_phrases(Cue::kFiller).hold(key);
+}
+
+// Whether only words such as "price", "of" or "from" stand between the phrase and the amount after it.
+bool leads_to_amount(const Phrases& phrases, std::string_view words) {
+  while (words.size() > 1 && !phrases.end(words)) {
+    const std::size_t last = words.rfind(' ', words.size() - 2);
+    if (!is_filler(std::string(trim(words.substr(last))))) return false;
+    words = words.substr(0, last + 1);
+  }
+  return words.size() > 1;
+}
+
+// The same for a phrase after the amount.
+bool follows_amount(const Phrases& phrases, std::string_view words) {
+  while (words.size() > 1 && !phrases.start(words)) {
+    const std::size_t next = words.find(' ', 1);
+    // A phrase may be the end of a compound word.
+    if (phrases.end(words.substr(0, next + 1))) return true;
+    const std::string word(trim(words.substr(0, next)));
+    if (all_digits(word) || is_one_of(word, {"or", "and", "oder", "ou", "o"}) || !is_filler(word)) return false;
+    words = words.substr(next);
+  }
+  return words.size() > 1;
+}
+
+// The number in "12x", "em 10 x de" or "× 4"; 0 if the label has none.
+std::int64_t payments_in(const Label& label) {
+  const std::string words = spaced_words(replace_all(replace_all(to_lower(label.text), "×", "x"), "x", " x "));
+  const auto list = split_any(words, " ");
+  for (std::size_t at = 0; at + 1 < list.size(); ++at) {
+    if (list[at] != "x" && list[at + 1] != "x") continue;
+    const std::string_view count = list[list[at] == "x" ? at + 1 : at];
+    if (count.size() <= 2 && all_digits(count)) return Decimal::parse(count).value().to_integer().value();
+  }
+  return 0;
+}
+
+// "12x de", but not "12 x 330 ml".
+bool ends_with_payments(const Label& label) {
+  static const Phrases times = [] {
+    Phrases phrases;
+    phrases.add("x");
+    return phrases;
+  }();
+  const std::string words = spaced_words(replace_all(replace_all(to_lower(label.text) + ' ', "×", "x"), "x ", " x "));
+  return payments_in(label) > 1 && label.unknown_words() <= 3 &&
+         leads_to_amount(times, price_words(PriceWord::kInstalment).replaced_in(words, ""));
+}
+
+PriceRole role_by_label_before(const Label& label) {
+  using enum PriceRole;
+  if (label.words.size() == 1) return kPrice;
+  const auto leads = [&](Cue cue) { return leads_to_amount(cue_phrases(cue), label.words); };
+  if (leads(Cue::kPlainPrice)) return kPrice;
+  if (leads(Cue::kBid)) return kBid;
+  if (leads(Cue::kRate) || ((label.is_attached || label.unknown_words() <= 1) && ends_with_payments(label)))
+    return kInstalment;
+  // "Incl. deposit" and "free delivery" speak of the price, while "free delivery over" names another amount.
+  if (leads(Cue::kThreshold) && (label.is_attached || label.has(Cue::kFree))) return kOther;
+  const bool is_included = label.has(PriceWord::kWith) && !label.has(PriceWord::kWithout);
+  if (leads(Cue::kDeposit)) return is_included ? kPrice : kDeposit;
+  if (leads(Cue::kWorth)) return kOther;
+  if (label.has(Cue::kFree))
+    return label.is_attached && label.has(PriceWord::kDelivery) &&
+                   leads_to_amount(price_words(PriceWord::kFrom), label.words)
+               ? kOther
+               : kPrice;
+  if (leads(Cue::kCondition) || (label.is_attached && label.has(Cue::kCondition)))
+    return label.is_attached || label.has(Cue::kPriceClass) ? kConditional : kPerhapsConditional;
+  if (label.has(Cue::kSubscription)) return label.is_attached ? kConditional : kPerhapsConditional;
+  if (leads(Cue::kUnitPrice)) return kPerMeasure;
+  const bool is_charge = leads_to_amount(price_words(PriceWord::kDelivery), label.words) && !is_included;
+  // "Save 20%" says all that it has to say, and "discount price" is a price.
+  const bool is_saving = leads(Cue::kSaving) && !label.has(Cue::kPriceClass);
+  if (is_charge || is_saving) return label.is_attached && !contains(label.text, "%") ? kOther : kPerhapsOther;
+  return kPrice;
+}
+
+PriceRole role_by_label_after(const Label& label) {
+  using enum PriceRole;
+  if (label.words.size() == 1 || label.text.ends_with(':')) return kPrice;
+  const auto follows = [&](Cue cue) { return follows_amount(cue_phrases(cue), label.words); };
+  const std::string_view text = std::string_view(label.text).substr(label.text.starts_with('(') ? 1 : 0);
+  const bool is_per = text.starts_with('/') || price_words(PriceWord::kPer).start(label.words);
+  if (is_per && (follows_amount(price_words(PriceWord::kMeasure), label.words) || states_measure(clip(text, 12))))
+    return kPerMeasure;
+  const bool is_known = label.unknown_words() == 0;
+  // With a number of its own, "monthly €20" is another amount.
+  if ((is_per || label.is_attached || (is_known && !has_digit(text))) &&
+      follows_amount(price_words(PriceWord::kInstalment), label.words)) {
+    return kInstalment;
+  }
+  const bool is_times = (text.starts_with('x') || text.starts_with("×")) && has_digit(clip(text, 4));
+  if (is_times && label.has(PriceWord::kInstalment)) return kInstalment;
+  if (label.has(Cue::kBidCount) && label.unknown_words() <= kUnknownLabelWordsMax + 1) return kBid;
+  if (follows(Cue::kPlainPrice) || text.starts_with('+') || (has_digit(text) && !label.is_attached)) return kPrice;
+  const bool is_sure = label.is_attached;
+  if (follows(Cue::kBid) && is_sure) return kBid;
+  if (follows(Cue::kDeposit) && !label.has(PriceWord::kWith)) return is_sure || is_known ? kDeposit : kPerhapsOther;
+  if (follows(Cue::kCondition) || follows(Cue::kSubscription)) return is_sure ? kConditional : kPerhapsConditional;
+  const bool is_charge =
+      price_words(PriceWord::kDelivery).start(label.words) && is_known && !label.has(PriceWord::kWith);
+  if (is_charge || (follows(Cue::kWorth) && !label.has(Cue::kPlainPrice)) ||
+      follows_amount(price_words(PriceWord::kOtherAmountAfter), label.words) || follows(Cue::kSavingAfter)) {
+    return is_sure ? kOther : kPerhapsOther;
+  }
+  return kPrice;
+}
+
+std::optional<bool> tax_by_label(const Label& label) {
+  if (label.words.size() == 1) return std::nullopt;
+  // "Net weight" is not about tax.
+  if (!label.has(PriceWord::kTax) && label.unknown_words() > (label.has(Cue::kPriceClass) ? 1U : 0U) &&
+      is_ascii(label.words[1])) {
+    return cue_phrases(Cue::kWithoutTax).hold(name_key(label.words)) ? std::optional(false) : std::nullopt;
+  }
+  const auto said = says_tax_is_included(label.text);
+  return !said && label.has(Cue::kWithoutTax) && !label.has(PriceWord::kWith) ? std::optional(false) : said;
+}
+
+// Finds the labels of one tag. A text between two amounts goes to the one with which it shares the smaller element.
+class LabelReader {
+ public:
+  LabelReader(const Outline& page, const PriceContext& context, std::vector<PriceTag>& tags, std::size_t at)
+      : page_(page),
+        context_(context),
+        tag_(tags[at]),
+        previous_(at == 0 ? nullptr : &tags[at - 1]),
+        next_(at + 1 == tags.size() ? nullptr : &tags[at + 1]) {}
+
+  void read() {
+    const auto chosen = choose_price(tag_.text, context_.currency);
+    const auto money = only_money_in(tag_.text, context_.currency);
+    // In "was €30, now €20" the words have been weighed already.
+    const bool is_only_money = money || (chosen && chosen->amount.sign.empty());
+    const Amount amount = money ? *money : is_only_money ? chosen->amount : Amount();
+    const std::string_view start = trim(std::string_view(tag_.text).substr(0, tag_.text.find(amount.numeral)));
+    const Label own_before(start.substr(0, start.size() - trailing_currency_sign(start, context_.currency).size()),
+                           true);
+    const Label own_after(amount.after, true);
+    const Label near_before = label_before();
+    const Label near_after = label_after();
+    const bool before_is_mine = is_mine(tag_.begin - 1, previous_, near_before.text.ends_with(':'));
+    const bool after_is_mine = is_mine(tag_.end, next_, near_after.text.starts_with('/'));
+
+    take(role_by_label_before(own_before));
+    take(role_by_label_after(own_after));
+    if (!chosen) return take(PriceRole::kOther);
+    if (!chosen->price.measure.empty()) take(PriceRole::kPerMeasure);
+    if (before_is_mine) take(role_by_label_before(near_before));
+    if (after_is_mine) {
+      const PriceRole role = role_by_label_after(near_after);
+      if (role == PriceRole::kPerMeasure && tag_.role == PriceRole::kPrice) tag_.measure = near_after.text;
+      take(role);
+    }
+    tag_.payments = std::max(payments_in(own_after), after_is_mine ? payments_in(near_after) : 0);
+    if (is_in_subscription_option()) take(PriceRole::kPerhapsConditional);
+
+    tag_.tax_included = chosen->price.tax_included;
+    for (const Label* label :
+         {&own_before, &own_after, before_is_mine ? &near_before : nullptr, after_is_mine ? &near_after : nullptr}) {
+      if (label != nullptr && !tag_.tax_included) tag_.tax_included = tax_by_label(*label);
+    }
+    // "From" may be a run of its own before the amount.
+    if (near_before.has(PriceWord::kFrom) && !has_digit(near_before.text) && near_before.unknown_words() == 0)
+      tag_.is_lowest_of_range = true;
+    if (is_only_money) {
+      const bool ends_element =
+          near_after.words.size() > 1 && shared_box(tag_.end, tag_.begin).size() == tag_.end - tag_.begin + 1;
+      read_former(own_before.words.size() > 1 ? own_before : near_before, ends_element ? near_after : own_after);
+    }
+  }
+
+ private:
+  using Box = Outline::Box;
+
+  // A sure label replaces a doubtful one, and otherwise the first holds.
+  void take(PriceRole role) {
+    if (role != PriceRole::kPrice && tag_.may_be_price()) tag_.role = role;
+  }
+
+  void read_former(const Label& before, const Label& after) {
+    const auto leads = [&](Cue cue) { return leads_to_amount(cue_phrases(cue), before.words); };
+    tag_.is_called_current = leads_to_amount(price_words(PriceWord::kCurrent), before.words) || leads(Cue::kNow);
+    if (tag_.is_called_current && !leads(Cue::kFormer)) return;
+    // In "20% off RRP" the amount that follows is the price.
+    if (contains(before.text, "%")) return;
+    const bool is_former = leads(Cue::kFormer) || (before.is_attached && before.has(Cue::kFormer)) ||
+                           cue_phrases(Cue::kFormer).hold(name_key(after.words));
+    if (is_former) tag_.is_former_by_class = false;
+    tag_.is_former = tag_.is_former || is_former;
+    tag_.is_called_regular = leads(Cue::kRegular) && !before.has(PriceWord::kFrom);
+  }
+
+  // The smallest element that holds both runs.
+  const Box& shared_box(std::size_t run, std::size_t other) const {
+    const Box* box = &page_.boxes()[page_.runs()[run].box];
+    while (!box->holds(other) && box != page_.boxes().data()) box = &page_.boxes()[box->parent];
+    return *box;
+  }
+
+  // Whether the run beside this tag is not rather the label of the neighbour on its other side. Where the layout does
+  // not tell, it goes to the lower amount, since a rate, a deposit and a net price are all below the price.
+  bool is_mine(std::size_t run, const PriceTag* neighbour, bool points_here) const {
+    if (neighbour == nullptr || (neighbour->end != run && neighbour->begin != run + 1)) return true;
+    const std::size_t mine = shared_box(run, tag_.begin).size();
+    const std::size_t theirs = shared_box(run, neighbour->begin).size();
+    if (mine != theirs) return mine < theirs;
+    const std::string& text = page_.runs()[run].text;
+    if (text.ends_with(':') || text.starts_with('/')) return points_here;
+    if (says_tax_is_included(text) == true) return tag_.amount > neighbour->amount;
+    return tag_.amount <= neighbour->amount;
+  }
+
+  // A product's name or a button says nothing about the amount beside it.
+  bool can_label(std::size_t run) const {
+    if (run >= page_.runs().size() || page_.runs()[run].text.size() > kLabelBytesMax) return false;
+    if ((previous_ != nullptr && run < previous_->end) || (next_ != nullptr && run >= next_->begin)) return false;
+    for (const Box* box : page_.boxes_around(run)) {
+      if (box->holds(tag_.begin)) break;
+      const bool is_name = box->begin == page_.heading_run() || box->node.attribute("itemprop") == "name" ||
+                           (box->node.name() == "a" && box->node.has_attribute("href"));
+      if (is_name || is_one_of(box->node.name(), {"button", "input", "h1"})) return false;
+    }
+    return true;
+  }
+
+  // The run's text lies directly in an element that also holds the amount: "Save <b>€5</b>".
+  bool flows_with_tag(std::size_t run) const {
+    const Box& box = page_.boxes()[page_.runs()[run].box];
+    return box.holds(tag_.begin) && box.size() <= tag_.end - tag_.begin + 2 * kDescribingRunsMax;
+  }
+
+  Label label_before() const {
+    if (tag_.begin == 0 || !can_label(tag_.begin - 1)) return {};
+    std::size_t run = tag_.begin - 1;
+    std::string text = page_.runs()[run].text;
+    // "<b>Member price</b>: " and "<b>12x</b> de " go on over two runs.
+    if (run > 0 && text.size() <= 4 && can_label(run - 1) && shared_box(run, run - 1).holds(tag_.begin) &&
+        shared_box(run, run - 1).size() <= tag_.end - tag_.begin + kDescribingRunsMax) {
+      text = cat(page_.runs()[run - 1].text, ' ', text);
+    }
+    const bool heads_row = std::ranges::any_of(page_.boxes_around(run), [&](const Box* box) {
+      return box->end == tag_.begin && box->size() <= 2 && is_one_of(box->node.name(), {"dt", "th"});
+    });
+    Label label(text, heads_row || text.ends_with(':') || text.ends_with("：") || flows_with_tag(run));
+    const bool is_remark =
+        !label.is_attached && label.unknown_words() > 2 * kUnknownLabelWordsMax && text.size() > kLabelBytesMax / 2;
+    return is_remark ? Label() : label;
+  }
+
+  Label label_after() const {
+    if (!can_label(tag_.end)) return {};
+    const Box& box = shared_box(tag_.end, tag_.begin);
+    std::string text = page_.runs()[tag_.end].text;
+    const bool is_close = box.size() <= tag_.end - tag_.begin + kDescribingRunsMax;
+    // "/" and "kg" may each have an element.
+    if (text == "/" && can_label(tag_.end + 1)) text += page_.runs()[tag_.end + 1].text;
+    if (!is_close && !text.starts_with('/') && !price_words(PriceWord::kPer).start(spaced_words(text)) &&
+        !says_tax_is_included(text) && !Words(text).show(Cue::kBidCount)) {
+      return {};
+    }
+    return {text, flows_with_tag(tag_.end)};
+  }
+
+  // An element with this amount alone, whose other lines offer a subscription.
+  bool is_in_subscription_option() const {
+    const Box* option = nullptr;
+    for (const Box* box : page_.boxes_around(tag_.begin)) {
+      const bool has_other = (previous_ != nullptr && box->holds(previous_->begin) && !previous_->is_former) ||
+                             (next_ != nullptr && box->holds(next_->begin) && !next_->is_former);
+      if (has_other || box->size() > tag_.end - tag_.begin + kDescribingRunsMax + 1) break;
+      option = box;
+    }
+    if (option == nullptr || option->size() == tag_.end - tag_.begin) return false;
+    const Words words(page_.text_of(*option));
+    return words.show(Cue::kSubscription) && !words.show(Cue::kPlainPrice);
+  }
+
+  const Outline& page_;
+  const PriceContext& context_;
+  PriceTag& tag_;
+  const PriceTag* const previous_;
+  const PriceTag* const next_;
+};
+
+std::size_t runs_between(const PriceTag& one, const PriceTag& other) {
+  return std::max(one.begin, other.begin) - std::min(one.end, other.end);
+}
+
+// Tax rates are whole or half percents. A quarter more is left out, because that is also the price before "20% off".
+bool differ_by_tax_rate(const Decimal& net, const Decimal& gross) {
+  const Decimal halves = (gross * Decimal(200)).divided_by(net, 0);
+  const Decimal gap = (net * halves).divided_by(Decimal(200), 4) - gross;
+  const Decimal rounding = gross.to_integer() && net.to_integer() ? Decimal(1) : Decimal(1).shifted(2);
+  return halves != Decimal(250) && gap < rounding && Decimal() - gap < rounding;
+}
+
+// Whether an amount that may be the price stands near tags[at] and passes the test.
+template <typename Test>
+bool has_rival(const std::vector<PriceTag>& tags, std::size_t at, const Test& test) {
+  for (std::size_t i = at - std::min(at, kRivalRunsMax); i < std::min(tags.size(), at + kRivalRunsMax); ++i) {
+    const PriceTag& other = tags[i];
+    if (i != at && other.role == PriceRole::kPrice && !other.is_former &&
+        runs_between(tags[at], other) <= kRivalRunsMax && test(other)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<Amount> only_money_in(std::string_view folded, std::optional<Currency> currency) {
+  std::vector<Amount> amounts = find_amounts(folded, currency).value_or(std::vector<Amount>());
+  std::erase_if(amounts, [](const Amount& each) { return each.sign.empty(); });
+  return amounts.size() == 1 ? std::optional(amounts.front()) : std::nullopt;
+}
+
+void read_labels(const Outline& page, const PriceContext& context, std::vector<PriceTag>& tags) {
+  for (std::size_t at = 0; at < tags.size(); ++at) LabelReader(page, context, tags, at).read();
+}
+
+void settle_labels(std::vector<PriceTag>& tags) {
+  for (std::size_t at = 0; at < tags.size(); ++at) {
+    PriceTag& tag = tags[at];
+    // "In 10x" follows both a whole price and a tenth of it. The payments may add up to more, for their interest.
+    const auto is_whole = [&](const PriceTag& other) {
+      const Decimal sum = tag.amount * Decimal(tag.payments);
+      return other.amount * Decimal(20) <= sum * Decimal(21) && other.amount * Decimal(3) >= sum * Decimal(2);
+    };
+    if (tag.payments > 1 && has_rival(tags, at, is_whole)) tag.role = PriceRole::kInstalment;
+    if (tag.is_in_doubt() && has_rival(tags, at, [&](const PriceTag& other) { return other.amount > tag.amount; }))
+      tag.role = tag.role == PriceRole::kPerhapsOther ? PriceRole::kOther : PriceRole::kConditional;
+  }
+  for (std::size_t at = 0; at < tags.size(); ++at) {
+    PriceTag& tag = tags[at];
+    const auto replaces = [&](const PriceTag& other) {
+      const bool is_net_of_it = other.tax_included == false && tag.tax_included != false;
+      return other.amount < tag.amount && other.amount * Decimal(10) > tag.amount && !is_net_of_it &&
+             runs_between(tag, other) <= kTaxRunsMax &&
+             (tag.is_called_regular || (other.is_called_current && !tag.is_called_current && other.begin > tag.begin));
+    };
+    tag.is_former = tag.is_former || has_rival(tags, at, replaces);
+  }
+}
+
+std::optional<PriceTag> with_tax(const std::vector<PriceTag>& tags, const Decimal& amount) {
+  for (std::size_t at = 0; at < tags.size(); ++at) {
+    if (tags[at].amount != amount || tags[at].tax_included == true) continue;
+    for (const std::size_t next : {at - 1, at + 1}) {
+      if (next >= tags.size()) continue;
+      const PriceTag& other = tags[next];
+      const bool is_labelled = tags[at].tax_included == false
+                                   ? other.tax_included != false && (!other.is_former || other.is_former_by_class)
+                                   : other.tax_included == true && !other.is_former && other.begin > tags[at].begin &&
+                                         differ_by_tax_rate(amount, other.amount);
+      const bool adds_tax =
+          other.amount > amount && other.amount * Decimal(100) <= amount * Decimal(100 + kTaxPercentMax);
+      if (is_labelled && adds_tax && other.may_be_price() && runs_between(tags[at], other) <= kTaxRunsMax) return other;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace pb::worker
