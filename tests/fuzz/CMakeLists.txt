@@ -1,6 +1,6 @@
 # Without libFuzzer they are only compiled, so that they are linted and cannot rot.
 add_custom_target(fuzzers)
-foreach(name IN ITEMS feed page price robots wire)
+foreach(name IN ITEMS config feed list page price request robots title wire workbook)
   if(PB_SANITIZE MATCHES fuzzer)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -10,3 +10,4 @@ foreach(name IN ITEMS feed page price robots wire)
   target_link_libraries(fuzz_${name} PRIVATE pb_worker pb_frontend)
   add_dependencies(fuzzers fuzz_${name})
 endforeach()
+target_link_libraries(fuzz_workbook PRIVATE pb_tables LibArchive::LibArchive)
