@@ -66,9 +66,21 @@ bool follows_amount(const Phrases& phrases, std::string_view words) {
   return words.size() > 1;
 }
 
+// The label's words with "x" and "×" set apart, and without words such as "instalments".
+std::string words_with_times(const Label& label) {
+  const std::string text = replace_all(to_lower(label.text), "×", "x");
+  std::string apart;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool is_times =
+        text[at] == 'x' && (at == 0 || !is_letter(text[at - 1])) && (at + 1 == text.size() || !is_letter(text[at + 1]));
+    apart += is_times ? " x " : text.substr(at, 1);
+  }
+  return price_words(PriceWord::kInstalment).replaced_in(spaced_words(apart), "");
+}
+
 // The number in "12x", "em 10 x de" or "× 4"; 0 if the label has none.
 std::int64_t payments_in(const Label& label) {
-  const std::string words = spaced_words(replace_all(replace_all(to_lower(label.text), "×", "x"), "x", " x "));
+  const std::string words = words_with_times(label);
   const auto list = split_any(words, " ");
   for (std::size_t at = 0; at + 1 < list.size(); ++at) {
     if (list[at] != "x" && list[at + 1] != "x") continue;
@@ -80,14 +92,11 @@ std::int64_t payments_in(const Label& label) {
 
 // "12x de", but not "12 x 330 ml".
 bool ends_with_payments(const Label& label) {
-  static const Phrases times = [] {
-    Phrases phrases;
-    phrases.add("x");
-    return phrases;
-  }();
-  const std::string words = spaced_words(replace_all(replace_all(to_lower(label.text) + ' ', "×", "x"), "x ", " x "));
+  const std::string words = words_with_times(label);
+  const std::size_t times = words.rfind(" x ");
   return payments_in(label) > 1 && label.unknown_words() <= 3 &&
-         leads_to_amount(times, price_words(PriceWord::kInstalment).replaced_in(words, ""));
+         std::ranges::all_of(split_any(std::string_view(words).substr(times + 3), " "),
+                             [](std::string_view word) { return !has_digit(word) && is_filler(std::string(word)); });
 }
 
 PriceRole role_by_label_before(const Label& label) {
@@ -96,8 +105,7 @@ PriceRole role_by_label_before(const Label& label) {
   const auto leads = [&](Cue cue) { return leads_to_amount(cue_phrases(cue), label.words); };
   if (leads(Cue::kPlainPrice)) return kPrice;
   if (leads(Cue::kBid)) return kBid;
-  if (leads(Cue::kRate) || ((label.is_attached || label.unknown_words() <= 1) && ends_with_payments(label)))
-    return kInstalment;
+  if (leads(Cue::kRate) || (label.is_attached && ends_with_payments(label))) return kInstalment;
   // "Incl. deposit" and "free delivery" speak of the price, while "free delivery over" names another amount.
   if (leads(Cue::kThreshold) && (label.is_attached || label.has(Cue::kFree))) return kOther;
   const bool is_included = label.has(PriceWord::kWith) && !label.has(PriceWord::kWithout);
@@ -139,7 +147,8 @@ PriceRole role_by_label_after(const Label& label) {
   if (follows(Cue::kPlainPrice) || text.starts_with('+') || (has_digit(text) && !label.is_attached)) return kPrice;
   const bool is_sure = label.is_attached;
   if (follows(Cue::kBid) && is_sure) return kBid;
-  if (follows(Cue::kDeposit) && !label.has(PriceWord::kWith)) return is_sure || is_known ? kDeposit : kPerhapsOther;
+  if (follows(Cue::kDeposit) && !label.has(PriceWord::kWith))
+    return is_sure || is_known || !contains(text, " ") ? kDeposit : kPerhapsOther;
   if (follows(Cue::kCondition) || follows(Cue::kSubscription)) return is_sure ? kConditional : kPerhapsConditional;
   const bool is_charge =
       price_words(PriceWord::kDelivery).start(label.words) && is_known && !label.has(PriceWord::kWith);
@@ -196,7 +205,8 @@ class LabelReader {
       if (role == PriceRole::kPerMeasure && tag_.role == PriceRole::kPrice) tag_.measure = near_after.text;
       take(role);
     }
-    tag_.payments = std::max(payments_in(own_after), after_is_mine ? payments_in(near_after) : 0);
+    tag_.payments = std::max({payments_in(own_after), after_is_mine ? payments_in(near_after) : 0,
+                              before_is_mine ? payments_in(near_before) : 0});
     if (is_in_subscription_option()) take(PriceRole::kPerhapsConditional);
 
     tag_.tax_included = chosen->price.tax_included;
@@ -210,7 +220,11 @@ class LabelReader {
     if (is_only_money) {
       const bool ends_element =
           near_after.words.size() > 1 && shared_box(tag_.end, tag_.begin).size() == tag_.end - tag_.begin + 1;
-      read_former(own_before.words.size() > 1 ? own_before : near_before, ends_element ? near_after : own_after);
+      const bool is_taken =
+          previous_ != nullptr && previous_->end + 1 == tag_.begin &&
+          shared_box(previous_->end, previous_->begin).size() < shared_box(previous_->end, tag_.begin).size();
+      read_former(own_before.words.size() > 1 || is_taken ? own_before : near_before,
+                  ends_element ? near_after : own_after);
     }
   }
 
@@ -279,7 +293,8 @@ class LabelReader {
     std::size_t run = tag_.begin - 1;
     std::string text = page_.runs()[run].text;
     // "<b>Member price</b>: " and "<b>12x</b> de " go on over two runs.
-    if (run > 0 && text.size() <= 4 && can_label(run - 1) && shared_box(run, run - 1).holds(tag_.begin) &&
+    if (run > 0 && (text == ":" || price_words(PriceWord::kLink).hold(name_key(text))) && can_label(run - 1) &&
+        shared_box(run, run - 1).holds(tag_.begin) &&
         shared_box(run, run - 1).size() <= tag_.end - tag_.begin + kDescribingRunsMax) {
       text = cat(page_.runs()[run - 1].text, ' ', text);
     }

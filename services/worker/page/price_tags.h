@@ -43,7 +43,7 @@ struct PriceTag {
   bool is_called_regular = false;
   bool is_called_current = false;
   PriceRole role = PriceRole::kPrice;
-  // The count in "in 10x" after the amount; otherwise 0.
+  // The count in "in 10x" beside the amount; otherwise 0.
   std::int64_t payments = 0;
   // Nothing if no label says.
   std::optional<bool> tax_included;

@@ -71,6 +71,8 @@ TEST(PriceLabels, ARateIsNoPrice) {
 
 TEST(PriceLabels, ACountOfPaymentsMarksOnlyTheAmountThatAddsUpToThePrice) {
   expect_everywhere("40.00", {"<p><b class=price>10,00 €</b><i>x 4 sans frais</i></p><p class=price>40,00 €</p>",
+                              "<p><i>4 raty ×</i><b class=price>10,00 €</b></p><p class=price>40,00 €</p>",
+                              "<p>Pack of 2x</p><p class=price>€40.00</p>",
                               "<p><b class=price>40,00 €</b><i>em até 10x sem juros</i></p>"});
 }
 
@@ -108,6 +110,7 @@ TEST(PriceLabels, AFormerPriceIsNoPrice) {
 TEST(PriceLabels, ThePriceWithTaxGoesBeforeTheNetOne) {
   expect_everywhere("48.00", {"<p class=price>€40.00<span>（税込 €48.00）</span></p>",
                               "<p><b class=price>€40.00</b> ex VAT <b>€48.00</b> inc VAT</p>",
+                              "<p><b class=price>€40.00</b> + VAT</p><p>(<b>€48.00</b> inc. VAT)</p>",
                               "<p class=price>40,00 € <i>HT</i></p><p>48,00 € <i>TTC</i></p>",
                               "<p>Netto: <b class=price>40,00 €</b></p><p>Brutto: <b>48,00 €</b></p>"});
   expect_everywhere("40.00", {"<p class=price><b>€40.00</b><span><b>€47.90</b><i>VAT included</i></span></p>"});
