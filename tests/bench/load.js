@@ -2,20 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { deploy } from "../support/deployment.js";
 import { echo, hang, startShop } from "../support/shop.js";
 import { times, until } from "../support/wait.js";
-import {
-  megabytes,
-  percent,
-  printTable,
-  ROUNDS,
-  scoped,
-  startNginxShops,
-  steadyLoad,
-  timed,
-  whole,
-  wrk,
-} from "./measure.js";
+import { megabytes, percent, printTable, scoped, steadyLoad, timed, whole, wrk } from "./measure.js";
+import { startNginxShops } from "./nginx_shops.js";
 
-const DIFFERENT_SEARCHES = "q=orbit+x2&mpn=#";
+const DIFFERENT_SEARCHES = "q=orbit+x#";
+const OVERLOAD_ROUNDS = 5;
 
 /** Three healthy shops, and one that hangs and is never paused. */
 async function deployWithHungShop(t) {
@@ -29,7 +20,7 @@ async function deployWithHungShop(t) {
 
 export async function open() {
   const rows = [];
-  for (const count of [2000, 10_000]) {
+  for (const count of [2000, 10_000, 10_000, 10_000]) {
     await scoped(async (t) => {
       const { system, hung } = await deployWithHungShop(t);
       const pids = [system.frontend, system.brokers[0], system.worker].map(({ pid }) => pid);
@@ -64,10 +55,10 @@ export async function overload(t) {
   const shops = await startNginxShops(t);
   const system = await deploy(t, { retailers: shops.retailers(10) });
   const rows = [];
-  while (rows.length < ROUNDS) {
-    const peak = await wrk(t, `${system.url}/v1/search?q=orbit+x2`, { clients: 64 });
+  while (rows.length < OVERLOAD_ROUNDS) {
+    const peak = await wrk(t, `${system.url}/v1/search?q=orbit+x`, { clients: 64, numbered: true });
     const load = await steadyLoad(t, system, {
-      query: "q=orbit+x2",
+      query: DIFFERENT_SEARCHES,
       perSecond: Math.round(3 * peak),
       seconds,
       deadlineMs: 3000,

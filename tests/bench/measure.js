@@ -1,9 +1,9 @@
 // What the benchmarks share.
-import { chmodSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { echo, startShop } from "../support/shop.js";
-import { freePort, output, ROOT, start, tempFolder } from "../support/system.js";
-import { times, until } from "../support/wait.js";
+import { output, ROOT } from "../support/system.js";
+import { times } from "../support/wait.js";
 
 export const ROUNDS = 3;
 
@@ -53,9 +53,18 @@ export const startSlowShop = (t) =>
 
 export const named = (count, make) => Object.fromEntries(times(count, (i) => [`shop${i}`, make(i)]));
 
-/** Answers per second, all of which must be HTTP 200. */
-export async function wrk(t, url, { clients = 16, seconds = 5 } = {}) {
-  const report = await output(t, "wrk", ["-t1", `-c${clients}`, `-d${seconds}s`, "--timeout", "30s", url]);
+let numbersUsed = 100_000;
+
+/**
+ * Answers per second, all of which must be HTTP 200. With `numbered`, a number is appended to the URL: one that no
+ * earlier request had, or with `repeatAfter` one of so many.
+ */
+export async function wrk(t, url, { clients = 16, seconds = 5, numbered = false, repeatAfter = 0 } = {}) {
+  const script = numbered ? ["-s", `${ROOT}/tests/bench/numbered.lua`] : [];
+  const numbers = numbered ? ["--", repeatAfter > 0 ? 1000 : numbersUsed, repeatAfter].map(String) : [];
+  const limits = ["-t1", `-c${clients}`, `-d${seconds}s`, "--timeout", "30s"];
+  const report = await output(t, "wrk", [...limits, ...script, url, ...numbers]);
+  if (repeatAfter === 0) numbersUsed += Number(report.match(/(\d+) requests in/)[1]) + 2 * clients;
   if (/Non-2xx|Socket errors/.test(report)) throw new Error(report);
   return Number(report.match(/Requests\/sec:\s*(\S+)/)[1]);
 }
@@ -72,60 +81,8 @@ export async function steadyLoad(t, system, { query, perSecond, seconds, deadlin
   );
 }
 
-const TITLES = [
-  "Orbit X2 Wireless Headphones Black",
-  "Orbit X2 Wireless Headphones White",
-  "Orbit X2 Headphones",
-  "Orbit X2 Pro Wireless Headphones",
-  "Case for Orbit X2",
-];
-
-/** nginx with ten shops of five offers, each on its own port, and the address at which it joins them by subrequests. */
-export async function startNginxShops(t) {
-  const [joinPort, ...ports] = await Promise.all(times(11, freePort));
-  const reply = (shop) => ({
-    items: TITLES.map((title, i) => ({
-      id: `${shop}-${i}`,
-      title,
-      price: `${(i === 4 ? 12 : 180) + shop + i}.90`,
-      currency: "EUR",
-      in_stock: true,
-      url: `https://shop${shop}.example/p/${i}`,
-    })),
-  });
-  const shop = (port, i) => `
-    server { listen 127.0.0.1:${port}; location / { return 200 '${JSON.stringify(reply(i))}'; } }
-    upstream shop${i} { server 127.0.0.1:${port}; keepalive 64; keepalive_requests 1000000; }`;
-  const folder = tempFolder(t, {
-    "all.html": ports.map((_, i) => `<!--# include virtual="/${i}" -->`).join(","),
-    "nginx.conf": `daemon off; pid nginx.pid; worker_processes 1; worker_rlimit_nofile 8192; events { worker_connections 8192; }
-      http { access_log off; keepalive_requests 1000000; default_type application/json; proxy_http_version 1.1; proxy_set_header Connection "";
-        ${["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`).join(" ")}
-        ${ports.map(shop).join("")}
-        server { listen 127.0.0.1:${joinPort}; root .; ssi on; ssi_types *; ${ports.map((_, i) => `location = /${i} { proxy_pass http://shop${i}; }`).join(" ")} } }`,
-  });
-  chmodSync(folder, 0o755);
-  start(t, "/usr/sbin/nginx", ["-p", folder, "-c", "nginx.conf", "-e", "stderr"]);
-  const joined = `http://127.0.0.1:${joinPort}/all.html`;
-  await until(async () => JSON.parse(`[${await (await fetch(joined)).text()}]`).length === 10);
-  const urls = ports.map((port) => `http://127.0.0.1:${port}/`);
-  const fields = {
-    id: "/id",
-    title: "/title",
-    price: "/price",
-    currency: "/currency",
-    availability: "/in_stock",
-    url: "/url",
-  };
-  const retailers = (count, settings) =>
-    named(count, (i) => ({
-      kind: "json",
-      url: `${urls[i]}?q={query}`,
-      items: "/items",
-      fields,
-      cache_s: 0,
-      merge_requests: false,
-      ...settings,
-    }));
-  return { urls, joined, retailers };
+/** The CPU time that a process has used, in milliseconds. Linux counts in hundredths of a second. */
+export function cpuTime(pid) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13);
+  return 10 * (Number(user) + Number(system));
 }

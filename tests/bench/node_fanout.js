@@ -1,7 +1,9 @@
 // What one would write instead: node node_fanout.js PORT SHOP_URL... asks every shop, and sorts their offers by price.
-import { Agent, createServer, get } from "node:http";
+import http from "node:http";
+import https from "node:https";
 
 const [port, ...shops] = process.argv.slice(2);
+const { Agent, get } = shops[0].startsWith("https:") ? https : http;
 const agent = new Agent({ keepAlive: true });
 
 const ask = (url) =>
@@ -13,7 +15,7 @@ const ask = (url) =>
     }).on("error", reject);
   });
 
-createServer(async (request, response) => {
+const server = http.createServer(async (request, response) => {
   const q = encodeURIComponent(new URL(request.url, "http://localhost").searchParams.get("q"));
   const offers = (await Promise.all(shops.map((shop) => ask(`${shop}?q=${q}`))))
     .flat()
@@ -21,4 +23,5 @@ createServer(async (request, response) => {
   response
     .setHeader("Content-Type", "application/json")
     .end(JSON.stringify({ best: offers[0], offers: offers.slice(0, 20) }));
-}).listen(port, "127.0.0.1");
+});
+server.listen(port, "127.0.0.1");

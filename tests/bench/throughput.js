@@ -2,34 +2,48 @@ import assert from "node:assert/strict";
 import { deploy, feed } from "../support/deployment.js";
 import { freePort, output, ROOT, start } from "../support/system.js";
 import { times, until } from "../support/wait.js";
-import { interleaved, printTable, startNginxShops, startSlowShop, whole, wrk } from "./measure.js";
+import { interleaved, printTable, startSlowShop, whole, wrk } from "./measure.js";
+import { startNginxShops } from "./nginx_shops.js";
+
+// Every live search is for a model that none before it had. The cache is measured on 500 that repeat.
+const SEARCH = "/v1/search?q=orbit+x";
+const CACHED_SEARCHES = 500;
+
+async function startNodeFanout(t, shops) {
+  const port = await freePort();
+  start(t, process.execPath, [`${ROOT}/tests/bench/node_fanout.js`, port, ...shops.urls]);
+  return `http://127.0.0.1:${port}`;
+}
 
 export async function throughput(t) {
   const shops = await startNginxShops(t);
+  const tlsShops = await startNginxShops(t, { tls: true });
   const live = await deploy(t, { retailers: shops.retailers(10) });
+  const overTls = await deploy(t, { retailers: tlsShops.retailers(10) });
   const cached = await deploy(t, { retailers: shops.retailers(10, { cache_s: 3600 }) });
-  const port = await freePort();
-  start(t, process.execPath, [`${ROOT}/tests/bench/node_fanout.js`, port, ...shops.urls]);
-  const path = "/v1/search?q=orbit+x2";
-  const contenders = {
-    "Node.js fan-out": `http://127.0.0.1:${port}${path}`,
-    "Price Buster": live.url + path,
-    "Price Buster, from its cache": cached.url + path,
-    "nginx subrequests, parsing nothing": shops.joined,
-  };
-  for (const url of Object.values(contenders)) await until(() => wrk(t, url, { seconds: 2 }));
+  // `against` is the row of the Node.js program that asks the same shops.
+  const contenders = [
+    { name: "Node.js fan-out", url: (await startNodeFanout(t, shops)) + SEARCH, against: 0 },
+    { name: "Price Buster", url: live.url + SEARCH, against: 0 },
+    { name: "Price Buster, from its cache", url: cached.url + SEARCH, against: 0, repeatAfter: CACHED_SEARCHES },
+    { name: "nginx subrequests, parsing nothing", url: `${shops.joined}?q=orbit+x`, against: 0 },
+    { name: "Node.js fan-out over HTTPS", url: (await startNodeFanout(t, tlsShops)) + SEARCH, against: 4 },
+    { name: "Price Buster over HTTPS", url: overTls.url + SEARCH, against: 4 },
+  ];
+  const rateOf = ({ url, repeatAfter }, seconds) => wrk(t, url, { seconds, numbered: true, repeatAfter });
+  for (const contender of contenders) await until(() => rateOf(contender, 2));
   const rates = await interleaved(
-    Object.values(contenders).map((url) => () => wrk(t, url)),
+    contenders.map((contender) => () => rateOf(contender, 4)),
     5,
   );
-  for (const system of [live, cached]) {
+  for (const system of [live, overTls, cached]) {
     assert.equal(await system.metric('searches_total{result="partial"'), 0);
-    assert.equal((await system.search({ q: "orbit x2" })).offer_count, 30);
+    assert.equal((await system.search({ q: "orbit x1234" })).offer_count, 30);
   }
   printTable(
-    "Ten HTTP shops, 16 clients",
+    "Ten shops, 16 clients",
     ["", "Searches a second", "Times Node.js"],
-    Object.keys(contenders).map((name, i) => [name, whole(rates[i]), (rates[i] / rates[0]).toFixed(2)]),
+    contenders.map(({ name, against }, i) => [name, whole(rates[i]), (rates[i] / rates[against]).toFixed(2)]),
   );
 }
 

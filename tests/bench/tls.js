@@ -4,17 +4,11 @@ import { startTlsShop } from "../support/certificates.js";
 import { configure } from "../support/deployment.js";
 import { echo } from "../support/shop.js";
 import { PRICEBUSTER, start, tempFolder } from "../support/system.js";
-import { interleaved, named, printTable, scoped } from "./measure.js";
+import { cpuTime, interleaved, named, printTable, scoped } from "./measure.js";
 
 const SHOPS = 20;
 const SEARCHES = 25;
 const SYSTEM_BUNDLE = "/etc/ssl/certs/ca-certificates.crt";
-
-/** In milliseconds. Linux counts in hundredths of a second. */
-function cpuTime(pid) {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13);
-  return 10 * (Number(user) + Number(system));
-}
 
 /** The worker's CPU time for each call, where the shops close every connection. */
 async function cpuPerConnection(t, withSystemAuthorities) {

@@ -3,8 +3,8 @@ import { createServer } from "node:https";
 import { startShop } from "./shop.js";
 import { output, tempFolder } from "./system.js";
 
-/** An HTTPS shop that is its own authority. `certificate` is a PEM file, and `folder` holds it under its hash. */
-export async function startTlsShop(t, answer) {
+/** A certificate for 127.0.0.1 that is its own authority. It is a PEM file, and `folder` holds it under its hash. */
+export async function makeCertificate(t) {
   const folder = tempFolder(t);
   const openssl = (command) => output(t, "openssl", command.split(" "), { cwd: folder });
   await openssl(
@@ -12,9 +12,14 @@ export async function startTlsShop(t, answer) {
       `-subj /CN=${folder.split("/").at(-1)} -addext subjectAltName=IP:127.0.0.1`,
   );
   await openssl("rehash .");
-  const certificate = `${folder}/shop.pem`;
+  return { certificate: `${folder}/shop.pem`, key: `${folder}/key`, folder };
+}
+
+/** An HTTPS shop with a certificate of its own. */
+export async function startTlsShop(t, answer) {
+  const { certificate, key, folder } = await makeCertificate(t);
   const shop = await startShop(t, answer, (handler) =>
-    createServer({ key: readFileSync(`${folder}/key`), cert: readFileSync(certificate) }, handler),
+    createServer({ key: readFileSync(key), cert: readFileSync(certificate) }, handler),
   );
   const url = shop.url.replace("http", "https");
   const retailer = (settings) => shop.retailer({ url: `${url}/?q={query}`, ...settings });
