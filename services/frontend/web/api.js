@@ -150,7 +150,7 @@ export const pageSettings = async () => (await request("page.json")).json();
 export const retailers = async (signal) => (await request("v1/retailers", { signal })).json();
 
 /** @param {ReadableStream} body Yields the newest of the events that each read completes. */
-export async function* eventsOf(body) {
+async function* eventsOf(body) {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   const read = () => reader.read().catch(() => ({ done: true, value: "" }));
   let unread = "";
@@ -166,24 +166,24 @@ export async function* eventsOf(body) {
 }
 
 /**
- * Resolves to the final result. It reads the stream with fetch, as EventSource can send no key and shows no error's text.
- * @param {URLSearchParams} parameters
- * @param {AbortSignal} signal
- * @param {(result: Result) => void} showProgress
+ * Resolves to a stream's final result. It reads with fetch, as EventSource can send no key and shows no error's text.
+ * @param {string} path
+ * @param {RequestInit & {signal: AbortSignal}} options
+ * @param {number} firstWaitMs how long the first event may take
+ * @param {(event: any) => number} onProgress returns how long the next event may take
  */
-export async function search(parameters, signal, showProgress = () => {}) {
+export async function streamedResult(path, { signal, ...options }, firstWaitMs, onProgress) {
   const asking = new AbortController();
   const abort = () => asking.abort();
   signal.addEventListener("abort", abort);
-  let watchdog = setTimeout(abort, FIRST_EVENT_MS);
+  let watchdog = setTimeout(abort, firstWaitMs);
   try {
-    const { body } = await request(`v1/search/stream?${parameters}`, { signal: asking.signal });
+    const { body } = await request(path, { ...options, signal: asking.signal });
     for await (const { result, isFinal } of eventsOf(/** @type {ReadableStream} */ (body))) {
       signal.throwIfAborted();
       if (isFinal) return result;
       clearTimeout(watchdog);
-      watchdog = setTimeout(abort, result.deadline_ms - result.elapsed_ms + PAST_DEADLINE_MS);
-      showProgress(result);
+      watchdog = setTimeout(abort, onProgress(result));
     }
     throw new Error("the connection was lost before the answer was complete");
   } catch (error) {
@@ -192,4 +192,17 @@ export async function search(parameters, signal, showProgress = () => {}) {
     clearTimeout(watchdog);
     signal.removeEventListener("abort", abort);
   }
+}
+
+/**
+ * @param {URLSearchParams} parameters
+ * @param {AbortSignal} signal
+ * @param {(result: Result) => void} showProgress
+ * @returns {Promise<Result>}
+ */
+export function search(parameters, signal, showProgress = () => {}) {
+  return streamedResult(`v1/search/stream?${parameters}`, { signal }, FIRST_EVENT_MS, (result) => {
+    showProgress(result);
+    return result.deadline_ms - result.elapsed_ms + PAST_DEADLINE_MS;
+  });
 }

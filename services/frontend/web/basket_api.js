@@ -1,5 +1,5 @@
 // The basket routes, and the parts of their answer in openapi.yaml that the List view uses.
-import { eventsOf, request } from "./api.js";
+import { streamedResult } from "./api.js";
 
 /** @typedef {import("./api.js").Money} Money */
 /** @typedef {{retailer: string, id: string}} OfferId */
@@ -75,27 +75,11 @@ const SILENCE_MS = 20_000;
  * @param {(progress: Progress) => void} showProgress
  * @returns {Promise<Basket>}
  */
-export async function priceList(list, settings, signal, showProgress) {
-  const asking = new AbortController();
-  const abort = () => asking.abort();
-  signal.addEventListener("abort", abort);
-  let watchdog = setTimeout(abort, SILENCE_MS);
-  try {
-    const path = `v1/basket/stream?${new URLSearchParams(settings)}`;
-    const { body } = await request(path, { method: "POST", body: list, signal: asking.signal });
-    for await (const { result, isFinal } of eventsOf(/** @type {ReadableStream} */ (body))) {
-      signal.throwIfAborted();
-      if (isFinal) return result;
-      if (!result.stage) throw new Error(result.detail);
-      clearTimeout(watchdog);
-      watchdog = setTimeout(abort, SILENCE_MS);
-      showProgress(result);
-    }
-    throw new Error("the connection was lost before the answer was complete");
-  } catch (error) {
-    throw asking.signal.aborted ? new Error("the server did not answer in time") : error;
-  } finally {
-    clearTimeout(watchdog);
-    signal.removeEventListener("abort", abort);
-  }
+export function priceList(list, settings, signal, showProgress) {
+  const path = `v1/basket/stream?${new URLSearchParams(settings)}`;
+  return streamedResult(path, { method: "POST", body: list, signal }, SILENCE_MS, (event) => {
+    if (!event.stage) throw new Error(event.detail);
+    showProgress(event);
+    return SILENCE_MS;
+  });
 }
