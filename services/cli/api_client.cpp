@@ -35,10 +35,13 @@ http::Fetch api_request(const std::string& url, const std::string& api_key, std:
 }
 
 std::string fetch_body(http::Fetch fetch) {
-  const std::string origin(http::origin_of(fetch.url));
-  http::Fetched reply = http::fetch_blocking(std::move(fetch));
+  const std::string url = fetch.url;
+  return body_of(http::fetch_blocking(std::move(fetch)), url);
+}
+
+std::string body_of(http::Fetched reply, const std::string& url) {
   if (reply.outcome != http::Fetched::Outcome::kAnswered)
-    throw std::runtime_error(cat("cannot reach ", origin, ": ", reply.error));
+    throw std::runtime_error(cat("cannot reach ", http::origin_of(url), ": ", reply.error));
   if (reply.status >= 200 && reply.status < 300) return std::move(reply.body);
   const std::string detail = detail_of(reply.body);
   if (reply.status == 400) throw UsageError(detail);

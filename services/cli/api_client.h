@@ -15,6 +15,8 @@ http::Fetch api_request(const std::string& url, const std::string& api_key, std:
 
 // The body of a good answer. Throws UsageError with the server's reason for a 400, and std::runtime_error otherwise.
 std::string fetch_body(http::Fetch fetch);
+// The same for an answer that has already come from `url`.
+std::string body_of(http::Fetched reply, const std::string& url);
 
 // Reads an event stream, and returns the data of its `result`. `show` gets that of every earlier event, and writes a
 // line to standard error, which is cleared in the end.

@@ -81,9 +81,8 @@ class RivalSearch {
       fetch.deadline = Clock::now() + 1h;
       http::Fetched reply = http::fetch_blocking(fetch);
       const bool may_pass = reply.outcome != http::Fetched::Outcome::kAnswered || reply.status >= 500;
-      if (reply.outcome == http::Fetched::Outcome::kAnswered && reply.status == 200) return std::move(reply.body);
-      // The last try throws with the front end's own reason.
-      if (reply.status != 429 && (!may_pass || ++failures == kFailedCallsMax)) return fetch_body(std::move(fetch));
+      if (reply.status != 429 && (!may_pass || ++failures == kFailedCallsMax))
+        return body_of(std::move(reply), flags_.url);
       std::this_thread::sleep_for(Seconds(parse_integer(reply.header("Retry-After")).value_or(failures + 1)));
     }
   }
