@@ -184,6 +184,8 @@ TEST_P(RightProduct, AShortQueryNeedsThatKindOfThing) {
   EXPECT_TRUE(wins("mango juice", "The Juice Press Mango Juice from Concentrate", "Dale Mango Juice"));
   EXPECT_FALSE(wins("quince", "Fernhay Quince Jelly", "Dale Ripe Quince"));
   EXPECT_FALSE(wins("olive oil", "Fernhay Sprats in Extra Virgin Olive Oil", "Molinara Olive Oil 1L"));
+  EXPECT_FALSE(wins("gouda", "Fernhay Leek & Gouda Quiche", "Dale Mild Gouda 250g"));
+  EXPECT_FALSE(wins("salami", "Fernhay Vegan Salami", "Dale Milano Salami"));
   EXPECT_FALSE(wins("lait", "Chocolat au lait 100 g", "Lait entier 1 l"));
   EXPECT_TRUE(wins("milk 1l", "Dale Fresh Whole Milk 1 Litre Bottle", "Fernhay Milk 1L"));
   EXPECT_EQ(settle({"jam"}, {{offer_of("Fernhay Cherry Jam")}}).winner, "Fernhay Cherry Jam");
