@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { test } from "node:test";
 import { startTlsShop } from "../support/certificates.js";
 import { check, deploy, feed, priced } from "../support/deployment.js";
@@ -27,6 +28,17 @@ test("cookies hold across the redirects of one call, and no further", async (t) 
   const sent = shop.calls.map(({ headers }) => headers.cookie.split("; ").sort().join(" "));
   const oneCall = ["lang=en", "lang=en visit=1", "agreed=yes lang=en visit=1"];
   assert.deepEqual(sent, [...oneCall, ...oneCall]);
+});
+
+test("a connection is reused, and replaced once the shop has closed it", async (t) => {
+  const sockets = [];
+  const shop = await startShop(t, (call, response) => (sockets.push(response.socket), echo(call)));
+  const system = await deploy(t, { retailers: { a: shop.retailer() } });
+  for (let round = 1; round <= 3; round++) {
+    for (const q of ["mug", "cup", "jug"]) assert.ok((await system.search({ q })).best);
+    assert.equal(new Set(sockets).size, round);
+    await once(sockets.at(-1).destroy(), "close");
+  }
 });
 
 test("OAuth's Basic credentials are form-encoded", async (t) => {

@@ -1,9 +1,11 @@
 #include "common/infra/http/client.h"
 
 #include <curl/curl.h>
+#include <unistd.h>
 
 #include <future>
 #include <list>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -36,7 +38,7 @@ class Client::Engine {
   }
 
   void fetch(Fetch fetch, std::function<void(Fetched)> done) {
-    if (spare_.empty()) spare_.push_back(&transfers_.emplace_back());
+    if (spare_.empty()) add_transfer();
     Transfer* transfer = spare_.back();
     spare_.pop_back();
     active_.insert(transfer);
@@ -50,16 +52,57 @@ class Client::Engine {
   }
 
  private:
+  // A connection that libcurl keeps between calls. It stays watched meanwhile, which saves two system calls for each.
+  struct KeptConnection {
+    // One of libcurl's CURL_POLL values.
+    int watched_for = CURL_POLL_REMOVE;
+    bool is_idle = false;
+  };
+
+  void add_transfer() {
+    Transfer* transfer = spare_.emplace_back(&transfers_.emplace_back());
+    curl_easy_setopt(transfer->handle(), CURLOPT_CLOSESOCKETFUNCTION, &Engine::on_close);
+    curl_easy_setopt(transfer->handle(), CURLOPT_CLOSESOCKETDATA, this);
+  }
+
   static int on_socket(CURL* /*easy*/, curl_socket_t socket, int what, Engine* self, void* /*socket_data*/) {
-    if (what == CURL_POLL_REMOVE) {
+    if (const auto found = self->kept_.find(socket); found != self->kept_.end()) {
+      KeptConnection& kept = found->second;
+      kept.is_idle = what == CURL_POLL_REMOVE;
+      if (kept.is_idle || std::exchange(kept.watched_for, what) == what) return 0;
+    } else if (what == CURL_POLL_REMOVE) {
       self->loop_.unwatch_descriptor(socket);
       return 0;
     }
     const EventLoop::Readiness interest{.readable = what != CURL_POLL_OUT, .writable = what != CURL_POLL_IN};
-    self->loop_.watch_descriptor(socket, interest, [self, socket](EventLoop::Readiness ready) {
-      self->act(socket, (ready.readable ? CURL_CSELECT_IN : 0) | (ready.writable ? CURL_CSELECT_OUT : 0));
-    });
+    self->loop_.watch_descriptor(socket, interest,
+                                 [self, socket](EventLoop::Readiness ready) { self->on_ready(socket, ready); });
     return 0;
+  }
+
+  void on_ready(curl_socket_t socket, EventLoop::Readiness ready) {
+    if (const auto found = kept_.find(socket); found != kept_.end() && found->second.is_idle) {
+      // Most likely the server has closed it. libcurl finds that out when it next wants the connection.
+      found->second.watched_for = CURL_POLL_REMOVE;
+      loop_.unwatch_descriptor(socket);
+      return;
+    }
+    act(socket, (ready.readable ? CURL_CSELECT_IN : 0) | (ready.writable ? CURL_CSELECT_OUT : 0));
+  }
+
+  static int on_close(Engine* self, curl_socket_t socket) {
+    if (self->kept_.erase(socket) > 0) self->loop_.unwatch_descriptor(socket);
+    return close(socket);
+  }
+
+  // Only a connection that has carried a call is sure to be closed through on_close().
+  void note_new_connection(const Transfer& transfer) {
+    long opened = 0;
+    curl_socket_t socket = CURL_SOCKET_BAD;
+    curl_easy_getinfo(transfer.handle(), CURLINFO_NUM_CONNECTS, &opened);
+    if (opened > 0) curl_easy_getinfo(transfer.handle(), CURLINFO_ACTIVESOCKET, &socket);
+    // Other calls may be sharing it over HTTP/2, so it is idle only once libcurl says so.
+    if (socket != CURL_SOCKET_BAD) kept_.try_emplace(socket, KeptConnection());
   }
 
   static int on_timer(CURLM* /*multi*/, long delay_ms, Engine* self) {
@@ -82,6 +125,7 @@ class Client::Engine {
   }
 
   void end(Transfer* transfer, CURLcode code) {
+    if (code == CURLE_OK) note_new_connection(*transfer);
     curl_multi_remove_handle(multi_, transfer->handle());
     const auto done = std::exchange(transfer->done, nullptr);
     Fetched fetched = transfer->finish(code);
@@ -96,6 +140,7 @@ class Client::Engine {
   std::list<Transfer> transfers_;
   std::vector<Transfer*> spare_;
   std::unordered_set<Transfer*> active_;
+  std::unordered_map<curl_socket_t, KeptConnection> kept_;
 };
 
 Client::Client(EventLoop& loop) : loop_(loop) {
