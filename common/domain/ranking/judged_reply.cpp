@@ -26,7 +26,10 @@ void remove_filtered(JudgedReply& judged, const OfferFilter& filter) {
 
 std::shared_ptr<JudgedReply> judge(std::string retailer, RetailerReply reply, const matching::Matcher& matcher,
                                    const Filter& filter) {
-  auto judged = std::make_shared<JudgedReply>(JudgedReply{std::move(retailer), std::move(reply)});
+  auto judged = std::make_shared<JudgedReply>();
+  judged->retailer = std::move(retailer);
+  judged->reply = std::move(reply);
+  judged->received_count = judged->reply.offers.size();
   judged->judgements = matching::judge_reply(matcher, judged->reply);
   remove_filtered(*judged, OfferFilter(filter));
   judged->measures.reserve(judged->judgements.size());

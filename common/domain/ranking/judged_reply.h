@@ -16,6 +16,8 @@ struct JudgedReply {
   // These are in the order of the offers.
   std::vector<matching::Judgement> judgements;
   std::vector<std::optional<Measure>> measures;
+  // How many offers the retailer sent, with those that were removed.
+  std::size_t received_count = 0;
 };
 
 using JudgedReplies = std::vector<std::shared_ptr<const JudgedReply>>;

@@ -26,12 +26,13 @@ bool has_match(const ranking::JudgedReply& judged) {
 }  // namespace
 
 Gather::Gather(std::string id, SearchOptions options, TimePoint arrival, const matching::Lexicon& lexicon,
-               Duration time_per_offer)
+               Duration time_per_offer, JudgedReplyCache* cache)
     : id_(std::move(id)),
       options_(std::move(options)),
       arrival_(arrival),
       lexicon_(lexicon),
       time_per_offer_(time_per_offer),
+      cache_(cache),
       matcher_(std::make_unique<matching::Matcher>(lexicon, options_.query())),
       learns_title_(options_.retailers().size() > 1 && is_bare_barcode(options_.query(), *matcher_)),
       link_step_(options_.link_reader() ? LinkStep::kReadingPage : LinkStep::kDone),
@@ -84,8 +85,7 @@ void Gather::record(std::size_t retailer, const wire::Outcome& outcome, TimePoin
   Status status = outcome.status;
   std::string detail = outcome.detail;
   if (status == Status::kOk) {
-    auto reply = wire::decode_reply(outcome.body ? *outcome.body : std::string_view{},
-                                    options_.buyer().time - std::chrono::floor<Seconds>(outcome.age));
+    auto reply = judge_once(retailer, outcome, received);
     if (reply) {
       take_reply(retailer, std::move(*reply), outcome);
     } else {
@@ -104,23 +104,43 @@ void Gather::record(std::size_t retailer, const wire::Outcome& outcome, TimePoin
   if (link_step_ == LinkStep::kReadingPage) leave_others_unasked(received);
 }
 
-void Gather::take_reply(std::size_t retailer, RetailerReply reply, const wire::Outcome& outcome) {
+// Only a reply that has an age comes from a broker's cache, and so is likely to come again.
+Result<Gather::Judged> Gather::judge_once(std::size_t retailer, const wire::Outcome& outcome, TimePoint received) {
+  const bool is_judged_as_usual = !options_.link_reader() && !retailers_[retailer].asked_again && !options_.cut_reply();
+  if (cache_ == nullptr || outcome.age == 0ms || !outcome.body || !is_judged_as_usual) return judge(retailer, outcome);
+  const JudgedReplyCache::Key key{options_.retailers()[retailer], options_.query(), outcome.body,
+                                  received - outcome.age};
+  if (Judged known = cache_->find(key)) return known;
+  Result<Judged> judged = judge(retailer, outcome);
+  if (judged) cache_->put(key, *judged);
+  return judged;
+}
+
+Result<Gather::Judged> Gather::judge(std::size_t retailer, const wire::Outcome& outcome) {
+  auto reply = wire::decode_reply(outcome.body ? *outcome.body : std::string_view{},
+                                  options_.buyer().time - std::chrono::floor<Seconds>(outcome.age));
+  if (!reply) return reply.error();
+  if (link_step_ == LinkStep::kReadingPage && !reply->offers.empty()) learn_product(reply->offers.front());
+  const matching::Matcher& matcher = retailers_[retailer].asked_again ? title_matcher_.value() : *matcher_;
+  auto judged = ranking::judge(options_.retailers()[retailer], std::move(*reply), matcher, options_.query().filter);
+  if (options_.cut_reply()) options_.cut_reply()(*judged);
+  return judged;
+}
+
+void Gather::take_reply(std::size_t retailer, Judged judged, const wire::Outcome& outcome) {
+  const RetailerReply& reply = judged->reply;
   RetailerState& state = retailers_[retailer];
   RetailerReport& report = state.report;
   const Duration observed_ago = options_.buyer().time - reply.observed_at;
   report.age = observed_ago > outcome.age + kClockSlack ? to_millis(observed_ago) : outcome.age;
   report.call_time += outcome.call_time;
-  report.offer_count = reply.offers.size();
+  report.offer_count = judged->received_count;
   report.truncated = reply.truncated;
   report.stale = reply.stale;
   report.partial = reply.partial;
-  offer_count_ += reply.offers.size();
+  offer_count_ += judged->received_count;
   note_currencies(reply);
-  if (link_step_ == LinkStep::kReadingPage && !reply.offers.empty()) learn_product(reply.offers.front());
-  const auto judged = ranking::judge(options_.retailers()[retailer], std::move(reply),
-                                     state.asked_again ? title_matcher_.value() : *matcher_, options_.query().filter);
-  if (options_.cut_reply()) options_.cut_reply()(*judged);
-  state.reply = judged;
+  state.reply = std::move(judged);
 }
 
 void Gather::note_currencies(const RetailerReply& reply) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "services/lib/search/judged_reply_cache.h"
 #include "services/lib/search/search_result.h"
 
 namespace pb::search {
@@ -17,9 +18,9 @@ class Gather {
     std::vector<std::size_t> retailers;
   };
 
-  // `time_per_offer` is what ranking and writing are expected to take.
+  // `time_per_offer` is what ranking and writing are expected to take. A `cache` must outlive it.
   Gather(std::string id, SearchOptions options, TimePoint arrival, const matching::Lexicon& lexicon,
-         Duration time_per_offer = 0us);
+         Duration time_per_offer = 0us, JudgedReplyCache* cache = nullptr);
 
   // All retailers, or in a search by `url` only the one that reads the page.
   Round first_round() const;
@@ -68,7 +69,10 @@ class Gather {
   void learn_product(const Offer& offer);
   void leave_others_unasked(TimePoint now);
   std::vector<std::size_t> retailers_except(std::optional<std::size_t> left_out) const;
-  void take_reply(std::size_t retailer, RetailerReply reply, const wire::Outcome& outcome);
+  using Judged = std::shared_ptr<const ranking::JudgedReply>;
+  Result<Judged> judge_once(std::size_t retailer, const wire::Outcome& outcome, TimePoint received);
+  Result<Judged> judge(std::size_t retailer, const wire::Outcome& outcome);
+  void take_reply(std::size_t retailer, Judged judged, const wire::Outcome& outcome);
   void note_currencies(const RetailerReply& reply);
   void learn_title();
   TimePoint title_due() const { return arrival_ + options_.deadline() / 3; }
@@ -78,6 +82,7 @@ class Gather {
   const TimePoint arrival_;
   const matching::Lexicon& lexicon_;
   const Duration time_per_offer_;
+  JudgedReplyCache* const cache_;
   // Never empty. A search by `url` replaces it once the product is known.
   std::unique_ptr<const matching::Matcher> matcher_;
   bool learns_title_;

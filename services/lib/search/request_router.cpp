@@ -36,6 +36,7 @@ void RequestRouter::close(const std::string& id, TimePoint now) {
 
 void RequestRouter::open(Search search, TimePoint now) {
   const std::size_t count = search.retailers.size();
+  outbox_.reserve(outbox_.size() + count);
   Open open{std::move(search), std::vector<RequestState>(count), count, ++opened_};
   for (std::size_t index = 0; index < count; ++index) {
     if (send(open, index, now)) continue;

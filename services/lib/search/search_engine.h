@@ -3,6 +3,7 @@
 #include "common/config/live.h"
 #include "common/domain/matching/lexicon.h"
 #include "services/lib/search/broker_client.h"
+#include "services/lib/search/judged_reply_cache.h"
 #include "services/lib/search/ranking_pace.h"
 #include "services/lib/search/rate_source.h"
 
@@ -48,6 +49,7 @@ class SearchEngine final : public Lifecycle {
   BrokerClient brokers_;
   RateSource rates_;
   RankingPace pace_;
+  JudgedReplyCache judged_replies_;
   LifecycleGroup parts_{&brokers_, &rates_};
 };
 

@@ -13,7 +13,7 @@ std::string SearchGroup::open(SearchOptions options, TimePoint arrival) {
   const std::size_t number = ++opened_;
   OpenSearch& search = searches_
                            .try_emplace(number, engine_.next_search_id(), std::move(options), arrival, engine_.lexicon_,
-                                        engine_.pace_.time_per_offer())
+                                        engine_.pace_.time_per_offer(), &engine_.judged_replies_)
                            .first->second;
   const Gather& gather = search.gather;
   search.wants_every_reply =
