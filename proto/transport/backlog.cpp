@@ -7,6 +7,8 @@ namespace {
 
 // What ZeroMQ and this class need for a message, besides its frames.
 constexpr std::size_t kMessageOverheadBytes = 256;
+// Such a body counts each time that it waits, as keeping track of it would cost more than its bytes.
+constexpr std::size_t kSmallBodyBytes = 2048;
 constexpr std::size_t kAdmitsBetweenSweepsMin = 1024;
 
 }  // namespace
@@ -37,13 +39,16 @@ Backlog::Charge Backlog::admit(const std::string& peer, const Frames& frames) {
   if (admits_until_sweep_-- == 0) sweep();
   Account& account = accounts_[peer];
   if (*account.bytes > (*total_ > limits_.total_bytes ? limits_.healthy_bytes : limits_.peer_bytes)) return nullptr;
-  Charge body;
-  if (frames.body) {
+  Charge body = frames.body;
+  std::size_t bytes = frames.header.size() + kMessageOverheadBytes;
+  if (frames.body && frames.body->size() <= kSmallBodyBytes) {
+    bytes += frames.body->size();
+  } else if (frames.body) {
     std::weak_ptr<const void>& known = account.bodies[frames.body.get()];
     body = known.lock();
     if (!body) known = body = std::make_shared<Hold>(account.bytes, total_, frames.body->size(), frames.body);
   }
-  return std::make_shared<Hold>(account.bytes, total_, frames.header.size() + kMessageOverheadBytes, std::move(body));
+  return std::make_shared<Hold>(account.bytes, total_, bytes, std::move(body));
 }
 
 void Backlog::sweep() {

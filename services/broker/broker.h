@@ -48,7 +48,11 @@ class Broker {
   bool may_exit(TimePoint now) const { return handover_.may_exit(load(), now); }
 
   TimePoint next_wakeup() const { return shared_.directory_changed ? TimePoint::min() : shared_.wakeup; }
-  Outbox take_outbox() { return std::exchange(shared_.outbox, {}); }
+  // The next outbox reuses the memory of `spent`.
+  Outbox take_outbox(Outbox spent = {}) {
+    spent.clear();
+    return std::exchange(shared_.outbox, std::move(spent));
+  }
 
   // The call ledgers that have changed and are worth keeping. Save them before the outbox is sent.
   std::vector<wire::RetailerUsage> take_ledgers_to_save(TimePoint now);

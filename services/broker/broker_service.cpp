@@ -148,9 +148,9 @@ void BrokerService::on_incoming(wire::Incoming incoming) {
 void BrokerService::flush() {
   while (true) {
     for (wire::RetailerUsage& ledger : broker_.take_ledgers_to_save(Clock::now())) store_.save(std::move(ledger));
-    const Outbox outbox = broker_.take_outbox();
-    if (outbox.empty()) break;
-    for (const auto& [peer, message] : outbox) {
+    outbox_ = broker_.take_outbox(std::move(outbox_));
+    if (outbox_.empty()) break;
+    for (const auto& [peer, message] : outbox_) {
       log_routing(message);
       const auto sent = socket_->send(message, peer);
       peer_full_ += sent == wire::Socket::Sent::kFull ? 1U : 0U;

@@ -45,6 +45,7 @@ class BrokerService final : public Lifecycle {
   const bool is_one_of_several_;
   const std::optional<wire::BrokerKeys> keys_;
   Broker broker_;
+  Outbox outbox_;
   QuotaStore store_;
   wire::Context context_;
   EventLoop loop_;

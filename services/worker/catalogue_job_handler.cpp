@@ -102,7 +102,7 @@ class CatalogueJobHandler final : public JobHandler {
     SourceRequest call{.budget = {.ask_permit = ask_permit_}, .known_version = version_};
     call.accepts_saved_copy = std::exchange(is_first_load_, false);
     Offer last;
-    call.sink = [&](Offer offer) { fresh->add(last = std::move(offer)); };
+    call.sink = [&](Offer&& offer) { fresh->add(last = std::move(offer)); };
     const SourceReport reading = co_await source_->read(call);
     if (!reading.unchanged) {
       rejections_ = report_on(reading.notes);

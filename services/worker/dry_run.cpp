@@ -50,7 +50,7 @@ DryRun dry_run(const config::Config& settings, const config::Retailer& retailer,
   const std::unique_ptr<Source> source = make_source(retailer, runtime);
 
   SourceRequest call{.query = query, .sample_path = sample_path, .wants_mapping = true};
-  call.sink = [&](Offer offer) {
+  call.sink = [&](Offer&& offer) {
     if (searches_catalogue) {
       catalogue.add(offer);
     } else if (run.offers.size() < offers_max) {

@@ -19,7 +19,7 @@ class LiveJobHandler final : public JobHandler {
     RetailerReply& reply = answer.reply;
     SourceRequest call{.query = query, .budget = std::move(budget)};
     reply.offers.reserve(kUsualOfferCount);
-    call.sink = [&](Offer offer) {
+    call.sink = [&](Offer&& offer) {
       reply.offers.push_back(std::move(offer));
       if (reply.offers.size() == kOffersHeldMax) keep_best(query, reply);
     };

@@ -42,6 +42,10 @@ int last_digit(Wide value) {
 }
 Wide without_last_digit(Wide value) { return fits_64_bits(value) ? static_cast<std::int64_t>(value) / 10 : value / 10; }
 
+double to_double(Wide value) {
+  return fits_64_bits(value) ? static_cast<double>(static_cast<std::int64_t>(value)) : static_cast<double>(value);
+}
+
 Wide divide_rounding(Wide dividend, Wide divisor) {
   const Wide quotient = dividend / divisor;
   const Wide remainder = magnitude(dividend - quotient * divisor);
@@ -59,7 +63,7 @@ Decimal::Decimal(Units units, int scale) : units_(units), scale_(scale) {
 std::optional<Decimal> Decimal::parse(std::string_view text) {
   const bool negative = text.starts_with('-');
   text.remove_prefix(negative ? 1 : 0);
-  Units units = 0;
+  Wide units = 0;
   int digits = 0;
   int decimals = -1;
   for (; !text.empty() && (is_digit(text[0]) || (text[0] == '.' && decimals < 0)); text.remove_prefix(1)) {
@@ -81,14 +85,17 @@ std::optional<Decimal> Decimal::parse(std::string_view text) {
 }
 
 std::string Decimal::to_string(int decimals_min) const {
-  std::string text(static_cast<std::size_t>(std::max(decimals_min - scale_, 0)), '0');
-  Units rest = magnitude(units_);
+  // Written backwards, with room for a sign, a leading zero and a point.
+  std::array<char, kDigitsMax + 3> digits{};
+  char* start = digits.end();
+  Wide rest = magnitude(units_);
   for (int place = 0; rest != 0 || place <= scale_; ++place, rest = without_last_digit(rest)) {
-    if (place == scale_ && !text.empty()) text += '.';
-    text += static_cast<char>('0' + last_digit(rest));
+    if (place == scale_ && std::max(scale_, decimals_min) > 0) *--start = '.';
+    *--start = static_cast<char>('0' + last_digit(rest));
   }
-  if (is_negative()) text += '-';
-  std::ranges::reverse(text);
+  if (is_negative()) *--start = '-';
+  std::string text(start, digits.end());
+  if (decimals_min > scale_) text.append(static_cast<std::size_t>(decimals_min - scale_), '0');
   return text;
 }
 
@@ -97,7 +104,7 @@ std::optional<std::int64_t> Decimal::to_integer() const {
   return static_cast<std::int64_t>(units_);
 }
 
-double Decimal::approximate() const { return static_cast<double>(units_) / static_cast<double>(power_of_ten(scale_)); }
+double Decimal::approximate() const { return to_double(units_) / to_double(power_of_ten(scale_)); }
 
 Decimal Decimal::rounded(int decimals) const {
   if (scale_ <= decimals) return *this;
@@ -113,6 +120,8 @@ Decimal Decimal::divided_by(const Decimal& divisor, int decimals) const {
 }
 
 Decimal operator+(const Decimal& a, const Decimal& b) {
+  if (b.is_zero()) return a;
+  if (a.is_zero()) return b;
   const int scale = std::max(a.scale_, b.scale_);
   Wide sum = 0;
   if (__builtin_add_overflow(times(a.units_, power_of_ten(scale - a.scale_)),
@@ -122,11 +131,15 @@ Decimal operator+(const Decimal& a, const Decimal& b) {
   return {sum, scale};
 }
 
-Decimal operator-(const Decimal& a, const Decimal& b) { return a + Decimal(-b.units_, b.scale_); }
+Decimal operator-(const Decimal& a, const Decimal& b) { return b.is_zero() ? a : a + Decimal(-b.units_, b.scale_); }
 
-Decimal operator*(const Decimal& a, const Decimal& b) { return {times(a.units_, b.units_), a.scale_ + b.scale_}; }
+Decimal operator*(const Decimal& a, const Decimal& b) {
+  if (b == Decimal(1)) return a;
+  return {times(a.units_, b.units_), a.scale_ + b.scale_};
+}
 
 std::strong_ordering operator<=>(const Decimal& a, const Decimal& b) {
+  if (a.scale_ == b.scale_) return a.units_ <=> b.units_;
   if (a.scale_ > b.scale_) return 0 <=> (b <=> a);
   Wide aligned = 0;
   // What overflows when aligned is the larger in magnitude.

@@ -23,6 +23,8 @@ class Decimal {
   std::optional<std::int64_t> to_integer() const;
   // For choosing what to look at first, never for a price.
   double approximate() const;
+  // Equal for equal numbers.
+  std::uint64_t digest() const { return static_cast<std::uint64_t>(units_) * 64 + static_cast<std::uint64_t>(scale_); }
 
   bool is_zero() const { return units_ == 0; }
   bool is_positive() const { return units_ > 0; }
@@ -42,7 +44,8 @@ class Decimal {
   friend bool operator==(const Decimal& a, const Decimal& b) = default;
 
  private:
-  using Units = __int128_t;
+  // With its usual alignment of 16, padding would be half of every optional amount.
+  using Units [[gnu::aligned(4)]] = __int128_t;
 
   // Strips trailing zeros, so that equal numbers have equal members.
   Decimal(Units units, int scale);

@@ -41,9 +41,8 @@ const std::vector<std::int8_t>& digits_by_code() {
 
 std::optional<Currency> Currency::parse(std::string_view code) {
   if (code.size() != 3 || !std::ranges::all_of(code, is_letter)) return std::nullopt;
-  const std::string upper = to_upper(code);
-  if (digits_by_code()[index_of(upper)] == kNoCurrency) return std::nullopt;
-  return Currency(std::array{upper[0], upper[1], upper[2]});
+  const Currency upper(std::array{to_upper(code[0]), to_upper(code[1]), to_upper(code[2])});
+  return upper.digits() == kNoCurrency ? std::nullopt : std::optional(upper);
 }
 
 int Currency::digits() const { return digits_by_code()[index_of(code())]; }

@@ -22,6 +22,8 @@ bool is_well_grouped(std::string_view whole) {
   if (first == whole.size()) return true;
   if (first == 0 || first > 3 || whole[0] == '0') return false;
   const char separator = whole[first];
+  // Two decimals are no group, and are by far the commonest case.
+  if (whole.size() - first <= 3) return false;
   const auto groups = split(whole.substr(first + 1), separator);
   const std::size_t inner = separator == ',' && first <= 2 && groups.front().size() == 2 ? 2 : 3;
   for (std::size_t i = 0; i < groups.size(); ++i) {
@@ -70,7 +72,9 @@ std::optional<Numeral> read_numeral(std::string_view text) {
     }
   }
   if (!is_well_grouped(whole)) return std::nullopt;
-  const auto value = Decimal::parse(cat(only_digits(whole), '.', fraction));
+  const bool is_plain =
+      numeral.proven_mark == '.' && all_digits(whole) && whole.size() + 1 + fraction.size() == text.size();
+  const auto value = is_plain ? Decimal::parse(text) : Decimal::parse(cat(only_digits(whole), '.', fraction));
   if (!value) return std::nullopt;
   numeral.value = *value;
   return numeral;

@@ -82,7 +82,9 @@ std::optional<bool> read_yes_or_no(std::string_view text) {
 
 Availability read_availability(std::string_view text, std::optional<UtcTime> now) {
   if (text.empty()) return Availability::kUnknown;
-  if (const auto exact = kAvailabilityNames.find(replace_all(to_lower(clip(text, 16)), " ", "_"))) return *exact;
+  std::string name = to_lower(clip(text, 16));
+  std::ranges::replace(name, ' ', '_');
+  if (const auto exact = kAvailabilityNames.find(name)) return *exact;
   if (const auto yes = read_yes_or_no(text)) return *yes ? Availability::kInStock : Availability::kOutOfStock;
   if (const auto count = Decimal::parse(trim(text)))
     return count->is_positive() ? Availability::kInStock : Availability::kOutOfStock;
@@ -115,7 +117,10 @@ void read_remarks_in_title(Offer& offer) {
   if (is_open && value_words(ValueWord::kPreorderInTitle).found_in(words) && !contains(words, " bonus "))
     offer.availability = Availability::kPreorder;
   // Other words count only as a remark of their own, since "Sold Out" may be the name of a record.
-  if (offer.title.find_first_of("([*-|") == std::string::npos) return;
+  const auto starts_remark = [](char c) {
+    return c == '(' || c == ')' || c == '[' || c == ']' || c == '*' || c == '|';
+  };
+  if (std::ranges::none_of(offer.title, starts_remark) && !contains(offer.title, " - ")) return;
   const std::string title = replace_all(offer.title, " - ", "|");
   const auto parts = split_any(title, "()[]*|");
   for (const std::string_view part : parts) {

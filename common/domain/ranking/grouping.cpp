@@ -15,6 +15,8 @@ constexpr std::size_t kMembersKeptMax = 8;
 // An offer joins the first group all of whose members it agrees with, so a vague title cannot link two products.
 class Groups {
  public:
+  explicit Groups(std::size_t entries) { by_key_.reserve(2 * entries); }
+
   // Counts from 1.
   std::size_t number_of(const Entry& entry) {
     const auto keys = entry.judgement->fingerprint.keys();
@@ -89,7 +91,7 @@ void group_products(std::span<Entry> entries, bool matches_are_one) {
     if (!matches_are_one || !entry.match.is_same_product()) sorted.emplace_back(signature_of(entry), &entry);
   }
   std::ranges::sort(sorted, {}, &std::pair<Signature, Entry*>::first);
-  Groups groups;
+  Groups groups(sorted.size());
   for (std::size_t i = 0; i < sorted.size(); ++i) {
     const bool repeats = i > 0 && sorted[i - 1].first == sorted[i].first;
     sorted[i].second->product = repeats ? sorted[i - 1].second->product : groups.number_of(*sorted[i].second);

@@ -1,5 +1,7 @@
 #include "common/domain/ranking/rank.h"
 
+#include <utility>
+
 #include "common/domain/measure/contents.h"
 #include "common/domain/ranking/assumptions.h"
 #include "common/domain/ranking/grouping.h"
@@ -40,10 +42,11 @@ std::vector<Entry> entries_of(const JudgedReplies& replies, const Filter& filter
 void keep_exact_product(std::span<Entry> entries, const Query& query, const matching::Matcher& matcher) {
   Offer described{.title = query.q, .brand = query.brand, .gtin = query.gtin, .mpn = query.mpn};
   const matching::Fingerprint wanted(described, matcher.read(described));
+  const auto read_contents = [&] { return query.filter.contents ? query.filter.contents : measure_of(described); };
+  std::optional<Measure> contents = read_contents();
   for (Entry& entry : entries) {
     // The currency tells an American pint from a British one.
-    described.currency = entry.offer->currency;
-    const std::optional<Measure> contents = query.filter.contents ? query.filter.contents : measure_of(described);
+    if (std::exchange(described.currency, entry.offer->currency) != entry.offer->currency) contents = read_contents();
     const bool is_same =
         same_product(wanted, contents ? &*contents : nullptr, entry.judgement->fingerprint, entry.measure);
     if (is_same && !entry.match.is_same_product()) entry.match = {matching::Verdict::kTitle, "the same product"};

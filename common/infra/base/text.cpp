@@ -20,7 +20,24 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+// True for most text, and quick to find out, as the compiler tests many bytes at once.
+bool is_tidy(std::string_view text) {
+  if (text.empty()) return true;
+  const auto is_odd = [](unsigned char byte) { return byte < ' ' || byte == 0x7F || byte == 0xC2; };
+  unsigned faults = 0;
+  for (const char c : text) faults += is_odd(static_cast<unsigned char>(c)) ? 1U : 0U;
+  for (std::size_t i = 1; i < text.size(); ++i) faults += ((text[i - 1] ^ ' ') | (text[i] ^ ' ')) == 0 ? 1U : 0U;
+  return faults == 0 && text.front() != ' ' && text.back() != ' ';
+}
+
 }  // namespace
+
+// Without an early exit, the compiler tests many bytes at once.
+bool all_ascii(std::string_view text) {
+  char bits = 0;
+  for (const char c : text) bits = static_cast<char>(bits | c);
+  return is_ascii(bits);
+}
 
 bool is_plain_name(std::string_view name) {
   return !name.empty() && name.size() <= kPlainNameBytesMax && name.front() != '-' &&
@@ -29,17 +46,13 @@ bool is_plain_name(std::string_view name) {
 
 std::string to_lower(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
+  for (char& c : lower) c = to_lower(c);
   return lower;
 }
 
 std::string to_upper(std::string_view text) {
   std::string upper(text);
-  for (char& c : upper) {
-    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
-  }
+  for (char& c : upper) c = to_upper(c);
   return upper;
 }
 
@@ -59,6 +72,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 }
 
 std::string tidy(std::string_view text) {
+  if (is_tidy(text)) return std::string(text);
   std::string result(text.size(), ' ');
   char* const out = result.data();
   std::size_t size = 0;

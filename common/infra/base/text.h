@@ -18,7 +18,10 @@ constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' &&
 constexpr bool is_alphanumeric(char c) { return is_digit(c) || is_letter(c); }
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+constexpr char to_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
 
+bool all_ascii(std::string_view text);
 inline bool all_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
 inline bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string::npos; }

@@ -37,6 +37,7 @@ bool is_accent(UChar32 character) { return character >= 0x300 && character <= 0x
 }  // namespace
 
 bool is_valid_utf8(std::string_view text) {
+  if (all_ascii(text)) return true;
   for (std::size_t at = 0; at < text.size();) {
     if (is_ascii(text[at])) {
       ++at;
@@ -48,6 +49,7 @@ bool is_valid_utf8(std::string_view text) {
 }
 
 char32_t next_character(std::string_view text, std::size_t& at) {
+  if (is_ascii(text[at])) return static_cast<char32_t>(text[at++]);
   const UChar32 character = decode(text, at);
   return character < 0 ? U'\uFFFD' : static_cast<char32_t>(character);
 }
@@ -57,7 +59,7 @@ void append_character(std::string& text, char32_t character) {
 }
 
 std::string fold(std::string_view text) {
-  if (std::ranges::all_of(text, is_ascii)) return to_lower(text);
+  if (all_ascii(text)) return to_lower(text);
   UErrorCode status = U_ZERO_ERROR;
   auto wide = icu::UnicodeString::fromUTF8(icu::StringPiece(text.data(), static_cast<std::int32_t>(text.size())));
   wide.findAndReplace(u"™", u" ");  // It would become the letters "tm".
@@ -81,7 +83,11 @@ std::string fold(std::string_view text) {
 }
 
 std::string name_key(std::string_view text) {
-  const std::string folded = fold(text);
+  std::string folded = fold(text);
+  if (all_ascii(folded)) {
+    std::erase_if(folded, [](char c) { return !is_alphanumeric(c); });
+    return folded;
+  }
   std::string key;
   for (std::size_t at = 0; at < folded.size();) {
     const std::size_t start = at;

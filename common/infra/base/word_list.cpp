@@ -9,6 +9,32 @@
 #include "common/infra/base/unicode.h"
 
 namespace pb {
+namespace {
+
+std::uint64_t byte_pairs_of(std::string_view text) {
+  std::uint64_t bits = 0;
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    const unsigned pair = static_cast<unsigned char>(text[at - 1]) * 11U + static_cast<unsigned char>(text[at]);
+    bits |= std::uint64_t{1} << (pair % 64);
+  }
+  return bits;
+}
+
+std::string spaced_ascii_words(std::string_view text) {
+  std::string words(text.size() + 2, ' ');
+  char* end = words.data() + 1;
+  for (const char c : text) {
+    if (is_alphanumeric(c)) {
+      *end++ = to_lower(c);
+    } else if (end[-1] != ' ') {
+      ++end;
+    }
+  }
+  words.resize(static_cast<std::size_t>(end - words.data()) + (end[-1] == ' ' ? 0 : 1));
+  return words;
+}
+
+}  // namespace
 
 Result<void> for_each_entry(std::string_view list, SectionNames sections,
                             const std::function<Result<void>(std::size_t section, std::string_view entry)>& add) {
@@ -35,6 +61,7 @@ Result<void> for_each_entry(std::string_view list, SectionNames sections,
 }
 
 std::string spaced_words(std::string_view text) {
+  if (all_ascii(text)) return spaced_ascii_words(text);
   const std::string folded = fold(text);
   std::string words = " ";
   for (std::size_t at = 0; at < folded.size();) {
@@ -56,26 +83,30 @@ void Phrases::add(std::string_view phrase) {
   if (phrase.ends_with('*')) pattern.pop_back();
   if (phrase.starts_with('*')) pattern.erase(0, 1);
   // The longest come first, so that "free of charge" is replaced before "free".
-  patterns_.insert(std::ranges::upper_bound(patterns_, pattern.size(), std::greater(), &std::string::size), pattern);
+  const auto size_of = [](const Pattern& each) { return each.text.size(); };
+  patterns_.insert(std::ranges::upper_bound(patterns_, pattern.size(), std::greater(), size_of),
+                   {pattern, byte_pairs_of(pattern)});
   keys_.insert(name_key(phrase));
 }
 
 bool Phrases::found_in(std::string_view words) const {
-  return words.size() > 1 &&
-         std::ranges::any_of(patterns_, [&](const std::string& pattern) { return contains(words, pattern); });
+  const std::uint64_t lacking = ~byte_pairs_of(words);
+  return words.size() > 1 && std::ranges::any_of(patterns_, [&](const Pattern& pattern) {
+           return (pattern.byte_pairs & lacking) == 0 && contains(words, pattern.text);
+         });
 }
 
 bool Phrases::start(std::string_view words) const {
-  return std::ranges::any_of(patterns_, [&](const std::string& pattern) { return words.starts_with(pattern); });
+  return std::ranges::any_of(patterns_, [&](const Pattern& pattern) { return words.starts_with(pattern.text); });
 }
 
 bool Phrases::end(std::string_view words) const {
-  return std::ranges::any_of(patterns_, [&](const std::string& pattern) { return words.ends_with(pattern); });
+  return std::ranges::any_of(patterns_, [&](const Pattern& pattern) { return words.ends_with(pattern.text); });
 }
 
 std::string Phrases::replaced_in(std::string words, std::string_view replacement) const {
   const std::string spaced = replacement.empty() ? " " : cat(' ', replacement, ' ');
-  for (const std::string& pattern : patterns_) {
+  for (const auto& [pattern, byte_pairs] : patterns_) {
     if (!pattern.starts_with(' ') || !pattern.ends_with(' ')) continue;
     // Two phrases in a row share the space between them.
     for (std::size_t at = words.find(pattern); at != std::string::npos;

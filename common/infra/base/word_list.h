@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
@@ -43,8 +44,14 @@ class Phrases {
   std::string replaced_in(std::string words, std::string_view replacement) const;
 
  private:
+  struct Pattern {
+    std::string text;
+    // A bit for each pair of neighbouring bytes. A text that lacks one of the bits cannot hold the pattern.
+    std::uint64_t byte_pairs = 0;
+  };
+
   std::vector<std::string> entries_;
-  std::vector<std::string> patterns_;
+  std::vector<Pattern> patterns_;
   std::unordered_set<std::string> keys_;
 };
 

@@ -58,24 +58,25 @@ void expect_end(ondemand::document& document) {
 
 class Builder {
  public:
-  // No value is longer than the text that it came from, so the characters never move.
-  Builder(Document& document, std::size_t text_bytes) : document_(document) {
-    // Left unfilled, so that a huge file of small elements touches only its start.
-    document_.characters_ = std::make_unique_for_overwrite<char[]>(text_bytes);
-    restart();
+  Builder(Document& document, std::size_t text_bytes) : document_(document), text_bytes_(text_bytes) {}
+
+  // Gives the document a copy of its text, with the padding that simdjson needs.
+  const char* copy_text(std::string_view text) {
+    document_.text_ = std::make_unique_for_overwrite<char[]>(text.size() + simdjson::SIMDJSON_PADDING);
+    std::fill_n(std::ranges::copy(text, document_.text_.get()).out, simdjson::SIMDJSON_PADDING, ' ');
+    document_.nodes_.reserve(text.size() / 14 + 4);
+    return document_.text_.get();
   }
 
   void restart() {
     document_.nodes_.clear();
-    free_ = document_.characters_.get();
+    free_ = document_.unescaped_.get();
   }
-
-  void expect_nodes(std::size_t count) { document_.nodes_.reserve(count); }
 
   void add(ondemand::value value, std::string_view key, std::size_t depth) {
     if (depth > kNestingMax) throw Refusal(cat("JSON is nested deeper than the limit of ", kNestingMax));
     const std::size_t index = document_.nodes_.size();
-    document_.nodes_.push_back({.key = keep(key)});
+    document_.nodes_.push_back({.key = key});
     const auto [type, text] = read(value, depth);
     Node& node = document_.nodes_[index];
     node.type = type;
@@ -88,7 +89,7 @@ class Builder {
     switch (value.type()) {
       case ondemand::json_type::object:
         for (ondemand::field member : value.get_object()) {
-          const std::string_view key = member.unescaped_key();
+          const std::string_view key = key_of(member);
           add(member.value(), key, depth + 1);
         }
         return {Type::kObject, {}};
@@ -96,11 +97,11 @@ class Builder {
         for (ondemand::value element : value.get_array()) add(element, {}, depth + 1);
         return {Type::kArray, {}};
       case ondemand::json_type::string:
-        return {Type::kString, keep(value.get_string())};
+        return {Type::kString, string_of(value)};
       case ondemand::json_type::number: {
         const std::string_view digits = trim(value.raw_json_token());
         value.get_double().value();  // Only to check the syntax.
-        return {Type::kNumber, keep(digits)};
+        return {Type::kNumber, digits};
       }
       case ondemand::json_type::boolean:
         return {Type::kBool, value.get_bool() ? "true" : "false"};
@@ -110,13 +111,34 @@ class Builder {
     }
   }
 
+  std::string_view key_of(ondemand::field& member) {
+    const char* const start = member.key().raw();
+    const char* end = start;
+    while (*end != '"' && *end != '\\') ++end;
+    return *end == '"' ? std::string_view(start, end) : keep(member.unescaped_key());
+  }
+
+  std::string_view string_of(ondemand::value& value) {
+    const std::string_view quoted = trim(value.raw_json_token());
+    if (quoted.find('\\') != std::string::npos) return keep(value.get_string());
+    value.get_raw_json_string().value();  // Only to move past it.
+    return quoted.substr(1, quoted.size() - 2);
+  }
+
+  // No string is longer than the text that it came from, so the characters never move.
   std::string_view keep(std::string_view text) {
+    if (!document_.unescaped_) {
+      // Left unfilled, so that a huge file of small elements touches only its start.
+      document_.unescaped_ = std::make_unique_for_overwrite<char[]>(text_bytes_);
+      free_ = document_.unescaped_.get();
+    }
     const std::string_view kept(free_, text.size());
     free_ = std::ranges::copy(text, free_).out;
     return kept;
   }
 
   Document& document_;
+  const std::size_t text_bytes_;
   char* free_ = nullptr;
 };
 
@@ -142,8 +164,7 @@ Value Value::at(std::string_view pointer) const {
     }
     return {};
   }
-  if (step.find('~') != std::string::npos)
-    return (*this)[replace_all(replace_all(step, "~1", "/"), "~0", "~")].at(rest);
+  if (has(step, '~')) return (*this)[replace_all(replace_all(step, "~1", "/"), "~0", "~")].at(rest);
   return (*this)[step].at(rest);
 }
 
@@ -156,21 +177,16 @@ std::size_t Value::size() const {
 Result<Document> parse(std::string_view text) {
   const std::optional<std::string> mended = mend_escapes(text);
   if (mended) text = *mended;
-  struct Workspace {
-    ondemand::parser parser;
-    std::string padded;
-  };
-  thread_local Workspace kept;
-  Workspace temporary;
-  Workspace& workspace = text.size() <= kKeptParserBytesMax ? kept : temporary;
-  workspace.padded.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
+  thread_local ondemand::parser kept;
+  ondemand::parser temporary;
+  ondemand::parser& parser = text.size() <= kKeptParserBytesMax ? kept : temporary;
 
   Document document;
   const auto parsed = guarded(text, [&] {
-    ondemand::document source = workspace.parser.iterate(workspace.padded.data(), text.size(), workspace.padded.size());
-    if (source.is_scalar()) throw Refusal(describe_syntax_error(text).value_or("not a JSON object or array"));
     Builder builder(document, text.size());
-    builder.expect_nodes(text.size() / 16 + 4);
+    ondemand::document source =
+        parser.iterate(builder.copy_text(text), text.size(), text.size() + simdjson::SIMDJSON_PADDING);
+    if (source.is_scalar()) throw Refusal(describe_syntax_error(text).value_or("not a JSON object or array"));
     builder.add(source.get_value(), {}, 1);
     expect_end(source);
   });

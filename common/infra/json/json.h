@@ -74,7 +74,9 @@ class Document {
  private:
   friend class Builder;
   std::vector<Node> nodes_;
-  std::unique_ptr<char[]> characters_;
+  // The nodes point into a copy of the text, or for strings with escapes into `unescaped_`.
+  std::unique_ptr<char[]> text_;
+  std::unique_ptr<char[]> unescaped_;
 };
 
 // The text must be one object or array, in UTF-8, nested no deeper than kNestingMax.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <utility>
 
 #include "common/infra/base/hash.h"
 #include "common/infra/base/unicode.h"
@@ -46,11 +47,18 @@ void append_escaped(std::string& out, std::string_view text) {
   out.append(text, copied);
 }
 
+char* Writer::start_value(std::size_t bytes) {
+  if (!std::exchange(needs_comma_, true)) return extend(bytes);
+  char* const at = extend(bytes + 1);
+  *at = ',';
+  return at + 1;
+}
+
 Writer& Writer::text(std::string_view value) {
-  std::string escaped;
   if (!is_plain(value)) {
-    append_escaped(escaped, value);
-    value = escaped;
+    std::string quoted = "\"";
+    append_escaped(quoted, value);
+    return raw(quoted += '"');
   }
   char* const at = start_value(value.size() + 2);
   at[0] = at[value.size() + 1] = '"';

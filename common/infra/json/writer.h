@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -19,11 +20,11 @@ class Writer {
   Writer& end_object() { return close('}'); }
   Writer& end_array() { return close(']'); }
 
-  // The name must need no escaping.
-  Writer& key(std::string_view name) {
+  // The name must need no escaping. Inlined, a constant name is copied in a few instructions.
+  [[gnu::always_inline]] Writer& key(std::string_view name) {
     char* const at = start_value(name.size() + 3);
     at[0] = at[name.size() + 1] = '"';
-    name.copy(at + 1, name.size());
+    std::memcpy(at + 1, name.data(), name.size());
     at[name.size() + 2] = ':';
     needs_comma_ = false;
     return *this;
@@ -64,11 +65,7 @@ class Writer {
     size_ += bytes;
     return out_.data() + size_ - bytes;
   }
-  char* start_value(std::size_t bytes) {
-    if (needs_comma_) *extend(1) = ',';
-    needs_comma_ = true;
-    return extend(bytes);
-  }
+  char* start_value(std::size_t bytes);
   Writer& open(char bracket) {
     *start_value(1) = bracket;
     needs_comma_ = false;

@@ -156,8 +156,9 @@ std::string condition_for(const Query& query, const config::QueryStyle& style) {
 void add_buyer_values(const Query& query, const config::RequestTemplate& request, http::Pairs& values) {
   values.emplace_back("condition", condition_for(query, request.style));
   values.emplace_back("country", query.country);
+  if (query.country.empty()) return;
   const auto home = country_code(http::find_header(request.variables, "marketplace_country"));
-  if (!query.country.empty() && home && query.country != *home) values.emplace_back("postal_code", "");
+  if (home && query.country != *home) values.emplace_back("postal_code", "");
 }
 
 Syntax syntax_of(std::string_view content_type) {

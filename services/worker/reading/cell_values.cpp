@@ -128,7 +128,8 @@ std::optional<Decimal> read_tax_percent(const Cell& cell) {
 bool means_nothing(std::string_view text) {
   text = trim(text);
   if (text.empty()) return true;
-  return text.size() <= 4 && is_one_of(to_lower(text), {"-", "--", "?", "n/a", "#n/a", "na", "null", "nan", "\\n"});
+  return text.size() <= 4 && !is_digit(text.front()) &&
+         is_one_of(to_lower(text), {"-", "--", "?", "n/a", "#n/a", "na", "null", "nan", "\\n"});
 }
 
 }  // namespace pb::worker

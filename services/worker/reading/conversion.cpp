@@ -19,22 +19,22 @@ constexpr std::int64_t kMinorDigitsMax = 8;
 
 class Converter {
  public:
-  Converter(const Record& record, const PriceContext& context, MarkEvidence& evidence)
-      : record_(record), context_(context), evidence_(evidence) {}
+  // It fills in `into`, as an offer is too large to be moved about.
+  Converter(const Record& record, const PriceContext& context, MarkEvidence& evidence, Converted& into)
+      : record_(record), context_(context), evidence_(evidence), offer_(*into.offer), warnings_(into.warnings) {}
 
-  Converted run(const std::string& base_url) {
+  Result<void> run(const std::string& base_url) {
     read_names(base_url);
     read_supply_and_condition();
     read_units();
     read_expiry();
     read_currency();
-    if (!rejection_.empty()) return {Error{std::move(rejection_)}};
-    if (const auto priced = read_prices(record_, context_, basis_, evidence_, offer_, warnings_); !priced)
-      return {priced.error()};
+    if (!rejection_.empty()) return Error{std::move(rejection_)};
+    if (auto priced = read_prices(record_, context_, basis_, evidence_, offer_, warnings_); !priced) return priced;
     // Prices in pence do not put shipping in pence.
     read_shipping(record_, {offer_.currency, context_.decimal_mark, std::max(context_.worth, Decimal(1))}, offer_,
                   warnings_);
-    return {std::move(offer_), std::move(warnings_)};
+    return {};
   }
 
  private:
@@ -173,18 +173,21 @@ class Converter {
   const Record& record_;
   PriceContext context_;
   MarkEvidence& evidence_;
-  Offer offer_;
+  Offer& offer_;
+  std::vector<std::string>& warnings_;
   PriceBasis basis_;
   const UtcTime now_ = utc_now();
   std::string rejection_;
-  std::vector<std::string> warnings_;
 };
 
 }  // namespace
 
 Converted convert(const Record& record, const PriceContext& context, const std::string& base_url,
                   MarkEvidence& evidence) {
-  return Converter(record, context, evidence).run(base_url);
+  Converted converted;
+  const Result<void> read = Converter(record, context, evidence, converted).run(base_url);
+  if (!read) converted = {read.error()};
+  return converted;
 }
 
 }  // namespace pb::worker

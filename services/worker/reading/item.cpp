@@ -62,6 +62,7 @@ bool any_holds(const std::vector<config::Test>& tests, const Item& item) {
 Cell evaluate(const Rule& rule, const Item& item) {
   const bool applies = std::ranges::all_of(rule.when, [&](const config::Test& test) { return holds(test, item); });
   if (!applies || any_holds(rule.unless, item)) return {};
+  if (rule.kind == Rule::Kind::kPath && rule.map.empty()) return item.at(rule.text);
   if (rule.kind == Rule::Kind::kConstant) return translate(rule, {rule.text});
   return translate(rule, rule.kind == Rule::Kind::kPath ? item.at(rule.text) : combine(rule, item));
 }

@@ -15,27 +15,46 @@ namespace {
 constexpr std::size_t kProofsEnough = 50;
 constexpr std::size_t kWaitingMax = 50'000;
 
+// Combines values into one number, which is good only within this process.
+class Digest {
+ public:
+  template <typename... Parts>
+  void add(const Parts&... parts) {
+    (add_one(parts), ...);
+  }
+  std::uint64_t value() const { return value_; }
+
+ private:
+  void mix(std::uint64_t part) {
+    value_ = (value_ ^ part) * 0x9E3779B97F4A7C15U;
+    value_ ^= value_ >> 32U;
+  }
+  void add_one(std::string_view text) { mix(text.empty() ? 1 : std::hash<std::string_view>{}(text)); }
+  void add_one(std::int64_t number) { mix(static_cast<std::uint64_t>(number)); }
+  void add_one(const Decimal& amount) { mix(amount.digest()); }
+  void add_one(const Money& money) { add(money.amount, money.currency.code()); }
+  void add_one(UtcTime time) { add_one(time.time_since_epoch().count()); }
+  template <typename T>
+  void add_one(const std::optional<T>& part) {
+    mix(part ? 2 : 3);
+    if (part) add_one(*part);
+  }
+
+  std::uint64_t value_ = 1;
+};
+
 // Equal for offers that say the same, however it was spelled.
 std::uint64_t digest_of(const Offer& offer) {
-  const auto amount = [](const std::optional<Decimal>& value) { return value ? value->to_string() + '\n' : "\n"; };
-  const auto time = [](const std::optional<UtcTime>& at) { return at ? at->time_since_epoch().count() : 0; };
-  std::string all = join(std::array<std::string_view, 11>{offer.id, offer.title, offer.brand, offer.gtin, offer.mpn,
-                                                          offer.url, offer.image, offer.seller, offer.category,
-                                                          offer.contents, offer.currency.code()},
-                         "\n");
-  all += cat(amount(offer.price), amount(offer.order_fee), amount(offer.tax_percent));
-  for (const std::int64_t number : {offer.stock.value_or(-1), offer.pack_size.value_or(0), offer.min_order,
-                                    offer.order_multiple, offer.max_order.value_or(0), time(offer.expires_at)}) {
-    all += cat(number, ' ');
-  }
-  all += cat(kAvailabilityNames[offer.availability], offer.condition ? kConditionNames[*offer.condition] : "",
-             offer.from_price, offer.collection_only, offer.shipping_unreadable, offer.tax_included == true,
-             offer.tax_included == false);
-  if (offer.sale) all += cat(amount(offer.sale->price), time(offer.sale->from), ' ', time(offer.sale->until));
-  for (const PriceBreak& step : offer.breaks) all += cat(' ', step.from_quantity, ':', amount(step.price));
-  for (const ShippingRate& rate : offer.shipping)
-    all += cat(rate.country, rate.cost ? rate.cost->to_string() : "", ' ', amount(rate.free_from));
-  return stable_hash(all);
+  Digest digest;
+  digest.add(offer.id, offer.title, offer.brand, offer.gtin, offer.mpn, offer.url, offer.image, offer.seller,
+             offer.category, offer.contents, offer.currency.code(), offer.price, offer.order_fee, offer.tax_percent);
+  digest.add(offer.stock, offer.pack_size, offer.min_order, offer.order_multiple, offer.max_order, offer.expires_at);
+  digest.add(kAvailabilityNames[offer.availability], offer.condition ? kConditionNames[*offer.condition] : "",
+             offer.from_price, offer.collection_only, offer.shipping_unreadable, offer.tax_included);
+  if (offer.sale) digest.add(offer.sale->price, offer.sale->from, offer.sale->until);
+  for (const PriceBreak& step : offer.breaks) digest.add(step.from_quantity, step.price);
+  for (const ShippingRate& rate : offer.shipping) digest.add(rate.country, rate.cost, rate.free_from, rate.excluded);
+  return digest.value();
 }
 
 }  // namespace
@@ -54,7 +73,7 @@ void OfferReader::add(const Record& record) {
   const std::size_t unsettled = evidence_.unsettled;
   Converted converted = convert(record, context_, base_url_, evidence_);
   if (waiting_.empty() && evidence_.unsettled == unsettled) {
-    deliver(record, std::move(converted));
+    deliver(record, converted);
     return;
   }
   waiting_.push_back(record);
@@ -67,7 +86,7 @@ void OfferReader::add_sold_out(Record record) {
   record[Field::kPrice] = {"1", true};
   Converted converted = convert(record, {context_.currency.value_or(kUsDollar)}, base_url_, evidence_);
   if (converted.offer) converted.offer->price.reset();
-  deliver(record, std::move(converted));
+  deliver(record, converted);
 }
 
 void OfferReader::note_number(std::string_view text) {
@@ -88,11 +107,13 @@ void OfferReader::release_waiting() {
   if (evidence_.points + evidence_.commas + evidence_.whole_hundreds == 0)
     context_.decimal_mark = other_numbers_.decimal_mark();
   MarkEvidence counted_before;
-  for (const Record& record : std::exchange(waiting_, {}))
-    deliver(record, convert(record, context_, base_url_, counted_before));
+  for (const Record& record : std::exchange(waiting_, {})) {
+    Converted converted = convert(record, context_, base_url_, counted_before);
+    deliver(record, converted);
+  }
 }
 
-void OfferReader::deliver(const Record& record, Converted converted) {
+void OfferReader::deliver(const Record& record, Converted& converted) {
   if (!converted.offer) {
     notes_.rejected.add(record.where, converted.offer.error().message,
                         tidy(clip(record[Field::kTitle].text, kNameBytesMax)));

@@ -12,7 +12,7 @@
 
 namespace pb::worker {
 
-using OfferSink = std::function<void(Offer)>;
+using OfferSink = std::function<void(Offer&&)>;
 
 // Turns the records of one file or reply into offers with unique ids, in their order, on one thread.
 // Records that give the same offer give it once.
@@ -34,7 +34,7 @@ class OfferReader {
   Notes finish();
 
  private:
-  void deliver(const Record& record, Converted converted);
+  void deliver(const Record& record, Converted& converted);
   void release_waiting();
   void make_id_unique(Offer& offer);
 

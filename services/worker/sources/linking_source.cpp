@@ -29,7 +29,7 @@ class LinkingSource final : public Source {
       : retailer_(retailer), inner_(std::move(inner)) {}
 
   Task<SourceReport> read(SourceRequest& call) override {
-    call.sink = [this, sink = std::move(call.sink)](Offer offer) {
+    call.sink = [this, sink = std::move(call.sink)](Offer&& offer) {
       if (!offer.url.empty()) rewrite(offer.url);
       sink(std::move(offer));
     };

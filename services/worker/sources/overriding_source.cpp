@@ -81,7 +81,7 @@ class OverridingSource final : public Source {
     if (applied_ != overrides_) call.known_version.clear();
     const std::shared_ptr<const Overrides> overrides = overrides_;
     OverridingSink sink(overrides, std::move(call.sink));
-    call.sink = [&sink](Offer offer) { sink.add(std::move(offer)); };
+    call.sink = [&sink](Offer&& offer) { sink.add(std::move(offer)); };
     SourceReport report = co_await inner_->read(call);
     if (!report.unchanged) {
       const std::string warning = sink.finish(report.notes, retailer_.is_catalogue() && !report.truncated);

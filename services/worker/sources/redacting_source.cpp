@@ -16,7 +16,7 @@ class RedactingSource final : public Source {
   Task<SourceReport> read(SourceRequest& call) override {
     CallRedactor current{*this, call};
     const OfferSink sink = std::move(call.sink);
-    call.sink = [&sink, &current](Offer offer) {
+    call.sink = [&sink, &current](Offer&& offer) {
       current.get().clean(offer);
       sink(std::move(offer));
     };

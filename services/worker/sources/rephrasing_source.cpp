@@ -22,7 +22,7 @@ class RephrasingSource final : public Source {
   Task<SourceReport> read_forms(QueryForms forms, SourceRequest& call) {
     std::unordered_set<std::string> ids;
     const OfferSink sink = std::move(call.sink);
-    call.sink = [&](Offer offer) {
+    call.sink = [&](Offer&& offer) {
       if (ids.insert(offer.id).second) sink(std::move(offer));
     };
     SourceReport report;

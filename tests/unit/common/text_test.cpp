@@ -1,9 +1,12 @@
+#include "common/infra/base/text.h"
+
 #include <gtest/gtest.h>
 
 #include "common/domain/offer/gtin.h"
 #include "common/domain/offer/vocabulary.h"
 #include "common/infra/base/time.h"
 #include "common/infra/base/unicode.h"
+#include "common/infra/base/word_list.h"
 #include "common/infra/http/address.h"
 #include "common/infra/http/url.h"
 #include "common/infra/json/json.h"
@@ -45,6 +48,35 @@ TEST(Vocabulary, ReadsAvailabilityAndCondition) {
 TEST(Unicode, FoldsAndMeasures) {
   EXPECT_EQ(fold("CRÈME Straße ＡＢ１"), "creme strasse ab1");
   EXPECT_EQ(display_width("耳机 é"), 6U);
+}
+
+TEST(Text, TidiesEachKindOfBlankWhereverItStands) {
+  for (const std::string blank : {" ", "\t", "\x7f", "\u00a0", "\u0085"}) {
+    for (const std::string& text : {blank + "a b", "a " + blank + "b", "a b" + blank, "a" + blank + "b"})
+      EXPECT_EQ(tidy(text), "a b");
+  }
+}
+
+TEST(Phrases, FindsWholeWordsAlikeInAsciiAndOtherText) {
+  Phrases phrases;
+  for (const char* phrase : {"sold out", "vorbestell*"}) phrases.add(phrase);
+  for (const std::string start : {"", "--Mug: ", "Café ("}) {
+    EXPECT_TRUE(phrases.found_in(spaced_words(start + "SOLD - out!")));
+    EXPECT_TRUE(phrases.found_in(spaced_words(start + "Vorbestellung")));
+    EXPECT_FALSE(phrases.found_in(spaced_words(start + "sold outside")));
+  }
+  EXPECT_EQ(spaced_words("--"), " ");
+}
+
+TEST(Json, ReadsNamesAndStringsWithAndWithoutEscapes) {
+  const auto document = json::parse(R"({"a" : "x" , "\u0062\"": "1\/2\n", "": "", "c": ["\\", " y "]})");
+  const json::Value root = document->root();
+  EXPECT_EQ(root["a"].text(), "x");
+  EXPECT_EQ(root["b\""].text(), "1/2\n");
+  EXPECT_TRUE(root[""].is(json::Type::kString));
+  EXPECT_EQ(cat(root.at("/c/0").text(), root.at("/c/1").text()), "\\ y ");
+  for (const char* bad : {R"({"a": "b": "c"})", R"({"a": "b" "c"})", R"(["a"x])", R"({"a": "b})", "[\"a\tb\"]"})
+    EXPECT_FALSE(json::parse(bad)) << bad;
 }
 
 TEST(Json, WritesAnyBytesAsValidText) {
