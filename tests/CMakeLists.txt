@@ -4,7 +4,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE pb_broker pb_frontend pb_worker GTest::gmock_main rapidcheck)
+target_link_libraries(unit_tests PRIVATE pb_add pb_broker pb_frontend pb_worker GTest::gmock_main rapidcheck)
 # The code under test is optimised; doing the same to the tests would double the build.
 target_compile_options(unit_tests PRIVATE -O0)
 gtest_discover_tests(unit_tests TEST_PREFIX unit/ DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

@@ -1,5 +1,6 @@
+add_subdirectory(add)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(pricebuster ${sources})
-target_link_libraries(pricebuster PRIVATE pb_broker pb_compare pb_frontend pb_watcher pb_worker pb_demo_shop CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(pricebuster PRIVATE pb_add pb_broker pb_compare pb_frontend pb_watcher pb_worker pb_demo_shop CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(pricebuster PRIVATE PB_VERSION="${PROJECT_VERSION}")
 pb_embed(pricebuster starter_files "${CMAKE_CURRENT_SOURCE_DIR}/starter" *)

@@ -92,6 +92,21 @@ struct CheckFlags {
 
 int run_check(const CheckFlags& flags);
 
+struct AddFlags {
+  std::string config = "pricebuster.toml";
+  // A file or an address.
+  std::string target;
+  std::string name;
+  std::string currency;
+  // Something that the shop sells.
+  std::string query;
+  // Each is "key=value".
+  std::vector<std::string> settings;
+  bool yes = false;
+};
+
+int run_add(const AddFlags& flags);
+
 struct WatchFlags {
   std::string url = "http://127.0.0.1:8080";
   std::string api_key;

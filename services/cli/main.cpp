@@ -23,6 +23,7 @@ class CommandLine {
     add_search();
     add_compare();
     add_basket();
+    add_add();
     add_check();
     add_watch();
     add_helpers();
@@ -180,6 +181,19 @@ class CommandLine {
     command(basket::kSolverCommand, "", "", basket::serve_solver).group("");
   }
 
+  void add_add() {
+    CLI::App& add = command("add", "Add a retailer from its address or its price list", "add https://shop.example",
+                            [this] { return run_add(add_); });
+    add.add_option("source", add_.target, "A shop, any of its pages, or a price list as a file or an address")
+        ->required();
+    add_config(add, add_.config);
+    add.add_option("--name", add_.name, "Its name in the file; by default that of the site or the list");
+    add.add_option("--currency", add_.currency, "Of prices that name none, or only as $ or kr");
+    add.add_option("--query", add_.query, "Something that the shop sells, to try its search with");
+    add.add_option("--set", add_.settings, "A further setting, such as shipping=4.95")->allow_extra_args(false);
+    add.add_flag("-y,--yes", add_.yes, "Ask nothing, as without a terminal");
+  }
+
   void add_check() {
     CLI::App& check =
         command("check", "Run one retailer alone and show what it reads",
@@ -259,6 +273,7 @@ class CommandLine {
   SearchFlags search_;
   CompareFlags compare_;
   BasketFlags basket_;
+  AddFlags add_;
   CheckFlags check_;
   WatchFlags watch_;
   std::string argument_;

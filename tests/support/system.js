@@ -67,7 +67,7 @@ export function start(t, command, args, options = {}) {
     ...options,
     env: { ...process.env, ...options.env },
   });
-  const running = { pid: child.pid, stdout: "", stderr: "", signal: (name) => child.kill(name) };
+  const running = { pid: child.pid, stdin: child.stdin, stdout: "", stderr: "", signal: (name) => child.kill(name) };
   child.stdout.setEncoding("utf8").on("data", (text) => (running.stdout += text));
   child.stderr.setEncoding("utf8").on("data", (text) => (running.stderr += text));
   running.exited = once(child, "close").then(([status, signal]) => status ?? signal);
