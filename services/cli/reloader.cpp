@@ -54,7 +54,7 @@ bool Reloader::follow_file(bool at_once) {
     source.text_at_start = source_.text_at_start;
     source.had_api_keys = live_->current()->frontend.needs_key;
     return take_up(std::move(source));
-  } catch (const config::ConfigError& error) {
+  } catch (const std::exception& error) {
     watch.note_read();
     next_retry_ = now + kRefusedRetry;
     if (at_once) live_->set_refusal("");
@@ -70,7 +70,7 @@ bool Reloader::follow_orders() {
     const bool is_new = orders.source.text != source_.text && take_up(std::move(orders.source));
     live_->set_refusal(orders.refusal);
     return is_new;
-  } catch (const config::ConfigError& error) {
+  } catch (const std::exception& error) {
     refuse(error.what());
     return false;
   }

@@ -28,15 +28,16 @@ SourceRuntime::SourceRuntime(const config::Config& settings, const std::vector<s
 void SourceRuntime::prepare_for(const config::Config& settings, const std::vector<std::string>& retailers) {
   pool_.grow_to(pool_for(settings, retailers));
   std::map<std::string, std::shared_ptr<sql::Pool>> before = std::exchange(databases_, {});
+  std::map<std::string, std::size_t> user_counts;
+  for (const std::string& name : retailers) {
+    if (const auto* sql = std::get_if<config::SqlSettings>(&settings.retailer(name).source)) ++user_counts[sql->datasource];
+  }
   for (const config::Datasource& datasource : settings.datasources) {
-    const auto users = std::ranges::count_if(retailers, [&](const std::string& name) {
-      const auto* sql = std::get_if<config::SqlSettings>(&settings.retailer(name).source);
-      return sql != nullptr && sql->datasource == datasource.name;
-    });
+    const std::size_t users = user_counts[datasource.name];
     if (users == 0) continue;
     std::shared_ptr<sql::Pool>& pool = databases_[datasource.name] = std::move(before[datasource.name]);
     if (!pool || pool->database() != datasource.database) pool = std::make_shared<sql::Pool>(datasource.database, 0);
-    pool->set_user_count(static_cast<std::size_t>(users));
+    pool->set_user_count(users);
   }
 }
 
