@@ -935,6 +935,8 @@ components:
         state:
           enum: [ready, no_worker, paused, stale, failing]
           description: "`failing` says that its last call failed, or that its feed has no offers."
+        since: { type: string, format: date-time, description: "When it entered this state, if this front end saw that. `failing` and `paused` count as one." }
+        file: { type: string, description: "The name of its feed, if that is a local file." }
         last_error: { type: string, description: It stays after the retailer has recovered. }
         last_ok_at: { type: string, format: date-time }
         last_error_at: { type: string, format: date-time }

@@ -53,10 +53,19 @@ std::string dry_run_json(const DryRun& run, const std::string& retailer, const m
 }
 
 // Each reason once, with its count and its first row.
-std::string notes_text(const char* heading, const Notes::List& notes) {
+// What the field that a reason names was read from; empty if it names none.
+std::string_view column_of(std::string_view reason, const Notes& all) {
+  for (const auto& [field, source] : all.mapping) {
+    if (reason.starts_with(cat("the ", field, ' ')) || reason == "no " + field) return source;
+  }
+  return "";
+}
+
+std::string notes_text(const char* heading, const Notes::List& notes, const Notes& all) {
   if (notes.count == 0) return "";
-  Table table({{heading, true}, {"First of them"}});
-  for (const Notes::Group& group : notes.commonest(notes.groups.size())) table.add({cat(group.count), group.example});
+  Table table({{heading, true}, {"First of them"}, {"Read from"}});
+  for (const Notes::Group& group : notes.commonest(notes.groups.size()))
+    table.add({cat(group.count), group.example, std::string(column_of(group.reason, all))});
   return '\n' + table.render();
 }
 
@@ -113,7 +122,9 @@ std::string dry_run_text(const DryRun& run, const Terms& terms, const matching::
   if (!run.reading.remark.empty()) summary += cat("; ", run.reading.remark);
   const auto offers = std::span(run.offers).first(all ? run.offers.size() : std::min(run.offers.size(), kOffersListed));
   const std::size_t more = run.offers.size() - offers.size();
-  const auto list = all ? all_notes_text : notes_text;
+  const auto list = [&](const char* heading, const Notes::List& some) {
+    return all ? all_notes_text(heading, some) : notes_text(heading, some, notes);
+  };
   return cat(printable(summary), '\n', terms_text(terms), notes.mapping.empty() ? "" : "\n", mapping.render(),
              unread_text(notes), list("Rejected", notes.rejected), list("Kept, with a warning", notes.warnings),
              offers.empty() ? "" : "\n", offers_text(offers, run.reading.observed_at, lexicon),

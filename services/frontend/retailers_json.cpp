@@ -95,12 +95,17 @@ std::string retailers_json(const search::RetailerDirectory& directory, const con
     out.begin_object().key("name").text(name).text_if_any("label", entry.label);
     out.key("workers").number(entry.workers).key("queued").number(entry.queued);
     out.key("state").text(state_name(entry)).text_if_any("last_error", entry.last_error);
+    if (const auto since = retailer.state_age.since())
+      write_time_before(out, "since", now, to_millis(Clock::now() - *since));
     write_time_before(out, "last_ok_at", now, entry.last_ok_age);
     write_time_before(out, "last_error_at", now, entry.last_error_age);
     write_time_after(out, "retry_at", now, entry.retry_in);
     out.text_if_any("kind", entry.kind);
     if (entry.currency) out.key("currency").text(entry.currency->code());
-    if (retailer.terms) write_terms(out, *retailer.terms);
+    if (retailer.description) {
+      out.text_if_any("file", retailer.description->file);
+      write_terms(out, retailer.description->terms);
+    }
     if (entry.feed) write_feed_report(out, *entry.feed, now);
     out.end_object();
   }

@@ -22,7 +22,7 @@ test("the Retailers view follows an outage, its recovery, a lost broker and a re
   await shows(
     page,
     "tbody tr:first-child",
-    /^zFailing.*Error, just now: .*500.*pricebuster check z.*\[retailers\.z\] in pricebuster\.toml/,
+    /^zFailing.*Error, just now: .*500.*began just now.*pricebuster check z.*\[retailers\.z\] in pricebuster\.toml/,
   );
   await page.locator("tbody tr:first-child th").selectText();
   await page.waitForResponse(/retailers/);
@@ -46,10 +46,14 @@ test("the Retailers view follows the configuration, and says when the file is no
   const system = await deploy(t, { files, retailers: { a: feed("a.csv") } });
   const page = await open(t, system, "#retailers", PHONE);
   await shows(page, "tbody tr", "Ready");
-  const retailers = { a: feed("a.csv", { enabled: false }), b: feed("a.csv") };
+  const retailers = { a: feed("a.csv", { enabled: false }), b: feed("a.csv"), c: feed("typo.csv") };
   const changed = toToml({ ...system.sections, retailers, log: { format: "json" } });
   system.write({ "pricebuster.toml": changed });
-  await shows(page, "tbody", /^bReady.*aDisabled.*remove enabled = false from \[retailers\.a\]/);
+  await shows(
+    page,
+    "tbody",
+    /^cFailing.*mend typo\.csv or .*bReady.*aDisabled.*remove enabled = false from \[retailers\.a\]/,
+  );
   await shows(page, ".notice.warn", "need a restart: log.format");
 
   system.write({ "pricebuster.toml": `${changed}levle = "debug"\n` });

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { configure, deploy, feed, metric, statuses, toToml } from "../support/deployment.js";
 import { echo, echoAt, startShop } from "../support/shop.js";
-import { childrenOf, commandOf, defer, freePort, isAlive, start, PRICEBUSTER } from "../support/system.js";
+import { childrenOf, commandOf, defer, freePort, isAlive, output, PRICEBUSTER, start } from "../support/system.js";
 import { gate, times, until } from "../support/wait.js";
 
 const list = (price) => `title,price\nPike Kettle,${price}\n`;
@@ -280,6 +280,38 @@ test("a file that is still being written is left alone, but SIGHUP reads it at o
   for (const pid of childrenOf(system.up.pid)) process.kill(pid, "SIGHUP");
   await bestIs(system, "20.00");
   assert.equal(await metric(system.admin, "child_restarts_total"), 0);
+});
+
+test("SIGHUP from a terminal that closes stops up and its children", async (t) => {
+  const system = await configure(t, { files, retailers: { a: feed("a.csv") } });
+  const terminal = start(t, "script", ["-qc", 'exec "$PROGRAM" up --config "$CONFIG"', "/dev/null"], {
+    stdio: "pipe",
+    env: { PROGRAM: PRICEBUSTER, CONFIG: system.config, SHELL: "/bin/sh" },
+  });
+  await system.ready();
+  const [up] = childrenOf(terminal.pid);
+  const processes = [up, ...childrenOf(up)];
+  defer(t, () => isAlive(up) && process.kill(up));
+  process.kill(up, "SIGHUP");
+  await until(() => terminal.stdout.includes("is the one in force"));
+  await terminal.stop("SIGKILL");
+  await until(() => !processes.some(isAlive));
+});
+
+test("a retailer whose datasource changes asks the new database", async (t) => {
+  const retailers = {
+    erp: { kind: "sql", datasource: "main", currency: "EUR", statement: "SELECT title, price FROM offers" },
+  };
+  const datasources = (name) => ({ main: { url: `sqlite:${name}.db` } });
+  const system = await configure(t, { retailers, datasources: datasources("old") });
+  for (const [name, price] of Object.entries({ old: 30, new: 20 })) {
+    const statement = `CREATE TABLE offers AS SELECT 'Pike Kettle' AS title, ${price} AS price`;
+    await output(t, "sqlite3", [join(system.folder, `${name}.db`), statement]);
+  }
+  system.launch("up");
+  await bestIs(system, "30.00");
+  rewrite(system, { datasources: datasources("new") });
+  await until(async () => (await system.search(kettle)).best.total.amount === "20.00", 30_000);
 });
 
 test("up serves the metrics of all its children, and says which of them is frozen", async (t) => {

@@ -108,6 +108,8 @@
  * @property {number} [offers]
  * @property {number} [rejected]
  * @property {{count: number, example: string}[]} [rejections]
+ * @property {string} [since]
+ * @property {string} [file]
  * @property {object} [terms]
  */
 /**

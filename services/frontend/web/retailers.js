@@ -26,21 +26,21 @@ function retryText(time) {
 }
 
 /** @param {Retailer} retailer @param {string} file the configuration's name; empty if this key may not know it */
-function nextStep({ name, state, offers, rejected, terms }, file) {
+function nextStep({ name, state, offers, rejected, terms, file: source }, file) {
   const option = ["", DEFAULT_FILE].includes(file) ? "" : ` --config ${shellWord(file)}`;
   const check = element("code", `pricebuster check ${name}${option}${offers === undefined ? " --query WORDS" : ""}`);
   const section = element("code", `[retailers.${name.includes(".") ? `"${name}"` : name}]`);
   const settings = [section, ` in ${file || "the configuration"}`];
   if (state === "unknown") return [];
-  if (state === "starting") return ["Searches will ask it as soon as its worker is ready."];
+  if (state === "starting") return ["It can be searched as soon as its worker has loaded it."];
   if (state === "disabled")
     return ["To use it, remove ", element("code", "enabled = false"), " from ", ...settings, "."];
   // Only a retailer that one of our own workers serves has terms here, and only such a one can be checked.
-  if (state === "no_worker" && offers === undefined)
+  if (state === "no_worker")
     return [terms ? "Start its worker, or read that worker's log." : "Start the worker that serves it."];
   if (state === "ready") return rejected ? [check, " shows the rows."] : [];
   if (!terms) return ["Read the log of the worker that serves it."];
-  return ["Run ", check, " to see the cause, then mend its source or ", ...settings, "."];
+  return ["Run ", check, ` to see the cause, then mend ${source ?? "its source"} or `, ...settings, "."];
 }
 
 /** @param {string} word */
@@ -49,8 +49,10 @@ const shellWord = (word) => (/^[\w.-]+$/.test(word) ? word : `'${word.replaceAll
 /** @param {Retailer} retailer @param {string} file */
 function detailsOf(retailer, file) {
   const { state, last_error, last_error_at, last_ok_at, retry_at, offers, rejected, loaded_at, rejections } = retailer;
+  const { since } = retailer;
   const when = last_error_at ? `, ${age(last_error_at)}` : "";
   const facts = [
+    since && state !== "ready" && `This began ${age(since)}.`,
     loaded_at && `${count(offers ?? 0, "offer")}, loaded ${age(loaded_at)}.`,
     rejected && `${count(rejected, "row")} rejected.`,
     offers === undefined && state === "ready" && !last_ok_at && "Not asked yet.",
@@ -94,6 +96,12 @@ function update(shown, fresh) {
   [...fresh.children].forEach((child, i) => update(shown.children[i], child));
 }
 
+/** A worker takes no jobs for a feed that it has not read yet, but it is there. @param {Retailer} retailer */
+function asShown(retailer) {
+  if (retailer.state !== "no_worker" || retailer.offers === undefined) return retailer;
+  return { ...retailer, state: retailer.last_error ? "failing" : "starting" };
+}
+
 /** @param {Retailers["configuration"]} configuration */
 function configurationNotices(configuration) {
   const { file = "", loaded_at = "", error, needs_restart = [] } = configuration ?? {};
@@ -108,7 +116,7 @@ function show({ retailers, starting, disabled, configuration }, problem) {
   const file = configuration?.file ?? "";
   const only = (/** @type {string} */ name, /** @type {string} */ state) => ({ name, state, workers: 0, queued: 0 });
   const list = [
-    ...retailers.map((each) => (problem ? { ...only(each.name, "unknown"), label: each.label } : each)),
+    ...retailers.map((each) => (problem ? { ...only(each.name, "unknown"), label: each.label } : asShown(each))),
     ...starting.map((name) => only(name, "starting")),
     ...disabled.map((name) => only(name, "disabled")),
   ];

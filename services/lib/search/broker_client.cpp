@@ -11,6 +11,16 @@ namespace {
 constexpr Duration kStartPatience = 1s;
 constexpr Duration kStartCheckInterval = 2ms;
 
+std::shared_ptr<const RetailerDirectory::Description> description_of(const config::Retailer& retailer) {
+  if (retailer.is_external) return nullptr;
+  RetailerDirectory::Description description{.terms = retailer.terms};
+  // An address may hold a secret.
+  const auto* feed = std::get_if<config::FeedSettings>(&retailer.source);
+  if (feed != nullptr && feed->source.starts_with('/'))
+    description.file = feed->source.substr(feed->source.rfind('/') + 1);
+  return std::make_shared<const RetailerDirectory::Description>(std::move(description));
+}
+
 std::vector<RetailerDirectory::Configured> configured_retailers(const config::Config& settings) {
   std::vector<RetailerDirectory::Configured> configured;
   configured.reserve(settings.retailers.size());
@@ -20,9 +30,7 @@ std::vector<RetailerDirectory::Configured> configured_retailers(const config::Co
       entry.kind = wire::kLinksKind;
       entry.link_hosts = rules->hosts;
     }
-    configured.push_back({std::move(entry),
-                          retailer.is_external ? nullptr : std::make_shared<const Terms>(retailer.terms),
-                          retailer.is_external});
+    configured.push_back({std::move(entry), description_of(retailer)});
   }
   return configured;
 }

@@ -17,16 +17,17 @@ void RetailerDirectory::reconfigure(const std::vector<Configured>& configured, s
   disabled_ = std::move(disabled);
   std::ranges::sort(disabled_);
   std::set<std::string_view> names;
-  for (const auto& [entry, terms, is_external] : configured) {
+  for (const auto& [entry, description] : configured) {
     names.insert(entry.name);
     const auto [named, is_new] = retailers_.try_emplace(entry.name, Retailer{.entry = entry});
     Retailer& retailer = named->second;
     if (!retailer.configured && (is_new || retailer.listing.is_leaving())) {
       retailer.listing = {};
-      if (!is_external) retailer.listing.await_worker(now + Listing::kChangeSpread);
+      // Nothing says that an external worker will come.
+      if (description) retailer.listing.await_worker(now + Listing::kChangeSpread);
     }
     retailer.configured = true;
-    retailer.terms = terms;
+    retailer.description = description;
     retailer.entry.label = entry.label;
     retailer.entry.link_hosts = entry.link_hosts;
     if (!retailer.home) {
@@ -64,6 +65,7 @@ void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory
       if (is_change) added.listing.await_worker(now + wire::kSilenceLimit);
     }
   }
+  const bool knows_states = brokers_up() > 0;
   std::erase_if(retailers_, [&](const auto& named) {
     const auto& [name, retailer] = named;
     return !retailer.configured && !reports.contains(name) &&
@@ -94,6 +96,7 @@ void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory
     retailer.entry.label = std::move(known.label);
     if (retailer.home) retailer.last_had_worker = now;
     retailer.listing.update(reporter ? &retailer.entry : nullptr, now);
+    if (knows_states) retailer.state_age.update(retailer.entry, now);
     if (retailer.configured) retailer.listing.doubt_withdrawal(now);
   }
 }

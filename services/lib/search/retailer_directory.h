@@ -6,6 +6,7 @@
 
 #include "common/domain/offer/retailer_reply.h"
 #include "services/lib/search/listing.h"
+#include "services/lib/search/state_age.h"
 
 namespace pb::search {
 
@@ -15,6 +16,12 @@ class RetailerDirectory {
   // How long a retailer that was only announced is still expected after its last worker left.
   static constexpr auto kMemory = 1h;
 
+  // What only the configuration tells of a retailer that one of our own workers serves.
+  struct Description {
+    Terms terms;
+    // The name of its feed, without the folder; empty unless that is a local file.
+    std::string file;
+  };
   struct Retailer {
     wire::DirectoryEntry entry;
     // Nothing while no broker has a worker for it.
@@ -24,15 +31,15 @@ class RetailerDirectory {
     bool configured = false;
     TimePoint last_had_worker;
     Listing listing;
-    // As this process's configuration has them; null if it has none for this retailer.
-    std::shared_ptr<const Terms> terms;
+    StateAge state_age;
+    // Null for one that is external, or only announced.
+    std::shared_ptr<const Description> description;
   };
   // What this process's configuration says of a retailer.
   struct Configured {
     wire::DirectoryEntry entry;
-    std::shared_ptr<const Terms> terms;
-    // Its worker is not one of ours, so nothing says that one will come.
-    bool is_external = false;
+    // Null for an external one.
+    std::shared_ptr<const Description> description;
   };
 
   RetailerDirectory(std::size_t brokers, const std::vector<wire::DirectoryEntry>& configured);

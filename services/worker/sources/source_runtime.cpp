@@ -30,7 +30,8 @@ void SourceRuntime::prepare_for(const config::Config& settings, const std::vecto
   std::map<std::string, std::shared_ptr<sql::Pool>> before = std::exchange(databases_, {});
   std::map<std::string, std::size_t> user_counts;
   for (const std::string& name : retailers) {
-    if (const auto* sql = std::get_if<config::SqlSettings>(&settings.retailer(name).source)) ++user_counts[sql->datasource];
+    if (const auto* sql = std::get_if<config::SqlSettings>(&settings.retailer(name).source))
+      ++user_counts[sql->datasource];
   }
   for (const config::Datasource& datasource : settings.datasources) {
     const std::size_t users = user_counts[datasource.name];

@@ -12,7 +12,7 @@ class ChangingRetailers : public testing::Test {
 
   void configure(bool has_a) {
     std::vector<RetailerDirectory::Configured> configured;
-    if (has_a) configured.push_back({.entry = {.name = "a"}});
+    if (has_a) configured.push_back({{.name = "a"}, std::make_shared<RetailerDirectory::Description>()});
     directory_.reconfigure(configured, {}, now_);
   }
   // Returns whether searches then ask it.
@@ -62,6 +62,19 @@ TEST_F(ChangingRetailers, ARemovedOneComesBackOnlyIfAWorkerKeepsServingIt) {
   EXPECT_FALSE(report({{.name = "a", .workers = 1}}, 1s));
   EXPECT_FALSE(report({{.name = "a"}}, Listing::kChangeSpread));
   EXPECT_TRUE(report({{.name = "a", .workers = 1}}));
+}
+
+TEST(StateAge, IsKnownOnlyFromAChangeAndOutlastsPauses) {
+  using enum wire::RetailerState;
+  const TimePoint start{};
+  StateAge age;
+  age.update({.state = kReady}, start);
+  EXPECT_EQ(age.since(), std::nullopt);
+  age.update({.state = kReady, .failing = true}, start + 1s);
+  age.update({.state = kPaused, .failing = true}, start + 2s);
+  EXPECT_EQ(age.since(), start + 1s);
+  age.update({.state = kNoWorker, .failing = true}, start + 3s);
+  EXPECT_EQ(age.since(), start + 3s);
 }
 
 }  // namespace
