@@ -118,9 +118,9 @@ test("the Compose deployment", async (t) => {
   });
 
   await t.test("links every offer of the demo to a page that a browser can reach", async () => {
-    const offers = [];
-    for (const q of ["orbit x2", "quillon s700 2TB", "usb-c cable 2 m", "coffee beans"])
-      offers.push(...(await system.search({ q, deadline_ms: 30_000, limit: 200 })).offers);
+    const { examples } = await (await system.get("/page.json")).json();
+    const results = await Promise.all(examples.map((q) => system.search({ q, deadline_ms: 30_000, limit: 200 })));
+    const offers = results.flatMap((result) => result.offers);
     const oneOfEach = new Map(offers.map((offer) => [offer.retailer, offer]));
     assert.equal(oneOfEach.size, 8);
     for (const { url, title } of oneOfEach.values()) {
