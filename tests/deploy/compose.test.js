@@ -217,30 +217,34 @@ test("the Compose deployment", async (t) => {
     await until(async () => (await api.points(watch)).length > 0);
   });
 
-  await t.test("renders a page with the image that has Chromium", async () => {
-    // The page's title and price are not in its source, so only a script that ran can have made them.
-    const script = `document.body.innerHTML = "<li><h2>Tin" + " Mug</h2><b>" + 25 / 2 + " EUR</b></li>"`;
-    const folder = tempFolder(t, {
-      "site/index.html": `<!doctype html><body><script>${script}</script>`,
-      "pricebuster.toml": toToml({
-        frontend: { web_root: "site" },
-        "retailers.scripted": {
-          kind: "html",
-          url: "http://frontend:8080/index.html?q={query}",
-          render: true,
-          items: "//li",
-          fields: { title: "h2", price: "b" },
-          timeout_ms: 60_000,
-        },
-      }),
-    });
-    chmodSync(folder, 0o755);
-    env.PRICEBUSTER_DIR = folder;
-    await compose("--profile", "solo", "rm", "--stop", "--force", "solo-worker");
-    await compose("-f", "deploy/compose.chromium.yaml", "up", "-d", "--build", "--no-deps", "worker");
-    await compose("up", "-d", "--wait", "--no-deps", "frontend");
-    await system.workersAre("scripted", 1);
-    const result = await system.search({ q: "tin mug", retailers: "scripted", deadline_ms: 60_000 });
-    assert.deepEqual(priced(result), ["Tin Mug 12.50"], JSON.stringify(result.retailers));
-  });
+  await t.test(
+    "renders a page with the image that has Chromium",
+    { skip: Boolean(process.env.SKIP_CHROMIUM) },
+    async () => {
+      // The page's title and price are not in its source, so only a script that ran can have made them.
+      const script = `document.body.innerHTML = "<li><h2>Tin" + " Mug</h2><b>" + 25 / 2 + " EUR</b></li>"`;
+      const folder = tempFolder(t, {
+        "site/index.html": `<!doctype html><body><script>${script}</script>`,
+        "pricebuster.toml": toToml({
+          frontend: { web_root: "site" },
+          "retailers.scripted": {
+            kind: "html",
+            url: "http://frontend:8080/index.html?q={query}",
+            render: true,
+            items: "//li",
+            fields: { title: "h2", price: "b" },
+            timeout_ms: 60_000,
+          },
+        }),
+      });
+      chmodSync(folder, 0o755);
+      env.PRICEBUSTER_DIR = folder;
+      await compose("--profile", "solo", "rm", "--stop", "--force", "solo-worker");
+      await compose("-f", "deploy/compose.chromium.yaml", "up", "-d", "--build", "--no-deps", "worker");
+      await compose("up", "-d", "--wait", "--no-deps", "frontend");
+      await system.workersAre("scripted", 1);
+      const result = await system.search({ q: "tin mug", retailers: "scripted", deadline_ms: 60_000 });
+      assert.deepEqual(priced(result), ["Tin Mug 12.50"], JSON.stringify(result.retailers));
+    },
+  );
 });

@@ -1,11 +1,33 @@
 #include "services/lib/search/retailer_directory.h"
 
 #include <set>
+#include <utility>
 
 #include "common/infra/base/text.h"
 #include "proto/home.h"
 
 namespace pb::search {
+namespace {
+
+// `entries` has each broker's report on the retailer, or null. A broker that is about to stop is chosen only if no
+// other qualifies.
+std::optional<std::size_t> choose_home(std::string_view retailer,
+                                       const std::vector<std::optional<wire::Directory>>& directories,
+                                       const std::vector<const wire::DirectoryEntry*>& entries,
+                                       std::int64_t workers_min, std::optional<std::size_t> except) {
+  const auto home_among = [&](bool leaving) {
+    return wire::home_broker(retailer, entries.size(), [&](std::size_t index) -> std::optional<std::string_view> {
+      if (index == except || entries[index] == nullptr || entries[index]->workers < workers_min) return std::nullopt;
+      const std::optional<wire::Directory>& directory = directories[index];
+      if (!directory || directory->leaving != leaving) return std::nullopt;
+      return directory->broker;
+    });
+  };
+  const auto staying = home_among(false);
+  return staying ? staying : home_among(true);
+}
+
+}  // namespace
 
 RetailerDirectory::RetailerDirectory(std::size_t brokers, const std::vector<wire::DirectoryEntry>& configured)
     : directories_(brokers) {
@@ -74,16 +96,7 @@ void RetailerDirectory::update(std::size_t broker, std::optional<wire::Directory
   for (auto& [name, retailer] : retailers_) {
     const auto& seen = reports.try_emplace(name, directories_.size()).first->second;
     const auto home_with = [&](std::int64_t workers_min, std::optional<std::size_t> except = std::nullopt) {
-      const auto home_among = [&](bool leaving) {
-        return wire::home_broker(name, seen.size(), [&](std::size_t index) -> std::optional<std::string_view> {
-          if (index == except || seen[index] == nullptr || seen[index]->workers < workers_min) return std::nullopt;
-          if (directories_[index]->leaving != leaving) return std::nullopt;
-          return directories_[index]->broker;
-        });
-      };
-      // A broker that is about to stop is asked only if no other can answer.
-      const auto staying = home_among(false);
-      return staying ? staying : home_among(true);
+      return choose_home(name, directories_, seen, workers_min, except);
     };
     retailer.home = home_with(1);
     retailer.next_home = home_with(1, retailer.home);
