@@ -81,6 +81,7 @@ test("a failure names its cause and changes nothing", async (t) => {
   for (const [config, list, words, status, cause] of [
     [OLD, priceList(), ["lost.csv"], 2, /no file "lost.csv"/],
     [OLD, priceList(), ["ftp://127.0.0.1/list.csv"], 2, /only http/],
+    [OLD, priceList(), ["http://127.0.0.1:port/"], 2, /^pricebuster: `source` must be/],
     [OLD, priceList(), ["list.csv", "--name", "a b"], 2, /--name/],
     [OLD, priceList(), ["list.csv", "--currency", "euro"], 2, /--currency/],
     [OLD, priceList(), ["list.csv", "--set", "shiping=1"], 2, /did you mean `shipping`/],

@@ -78,6 +78,27 @@ adds(
   { "/": page(featured()), "/x": ({ parameters }) => results(parameters.w) },
   { path: "/x?w={query}" },
 );
+adds(
+  "a product's page without markup",
+  {
+    "/ad/17.html": page("<h2 class='title'>Travel Kettle</h2><span class='price'>€17.25</span>").replace(
+      "Pike and Co",
+      "Travel Kettle",
+    ),
+  },
+  { path: "/ad/17.html", setting: /pages = / },
+);
+adds(
+  "a product's page, whose search box has no form",
+  {
+    "/find": find,
+    "/item/1": productPage(
+      PRODUCTS[0],
+      `<input name="search"><script>onkeyup = (e) => location = "/find?q=" + e.target.value</script>`,
+    ),
+  },
+  { path: "/item/1", setting: /q={query}"\ncurrency/ },
+);
 adds("a list without any search", { "/all": page(cards(PRODUCTS)) }, { path: "/all" });
 adds("a front page that shows no product", {
   "/": page(`${searchForm()}<a href="/about">About us</a><a href="/catalog">Our range</a>`),

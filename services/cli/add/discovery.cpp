@@ -16,8 +16,9 @@ constexpr std::size_t kSearchesTriedMax = 4;
 // Searches as a visitor would, for a page whose search box belongs to a script. WORD is a JSON string.
 constexpr std::string_view kTypingScript = R"(
   const pricebusterTyping = setInterval(() => {
-    const box = document.querySelector("input[type=search], [role=search] input:not([type=hidden]), " +
-      "input[role=searchbox], input[name=q], input[placeholder*=search i], input[id*=search i], input[class*=search i]");
+    const box = [...document.querySelectorAll("input")].find((input) => ["text", "search"].includes(input.type) &&
+      (input.name === "q" || input.closest("[role=search]") ||
+       /search|such|cherch|busca|cerca|zoek|szuka/i.test(input.outerHTML)));
     if (!box) return;
     clearInterval(pricebusterTyping);
     Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(box, WORD);
@@ -148,8 +149,9 @@ class Explorer {
     if (auto search = search_behind(site.url, site.query)) site.searches.push_back(std::move(*search));
     if (auto trial = try_new_searches()) return trial;
     if (auto trial = searches_tried_.empty() ? try_front_page() : std::nullopt) return trial;
-    if (product_) return product_;
+    if (product_ && (!site.has_search_box || !searches_tried_.empty())) return product_;
     if (auto trial = try_script_search(reply)) return trial;
+    if (product_) return product_;
     if (searches_tried_.empty()) {
       state_.note("a search", "the page has no OpenSearch link, SearchAction or search form");
       for (const std::string& root : std::vector(site.roots)) {
@@ -157,20 +159,31 @@ class Explorer {
       }
     }
     if (auto trial = try_words_of_user()) return trial;
-    if (!product_) state_.note("a product's page", "it shows no price of its own");
-    // The few products on the front page of a shop with a search would pass for its whole range.
+    return take_page_itself(reply);
+  }
+
+  std::optional<Trial> take_page_itself(const Reply& reply) {
+    const SitePage& site = state_.site;
     const bool is_front_page = comparable(site.url) == comparable(site.roots.front() + '/');
-    if (product_ || state_.doubtful || (is_front_page && !searches_tried_.empty())) return std::nullopt;
-    return list_;
+    // A page without markup shows that it is about a product only by having one price of its own.
+    if (!product_ && !list_ && !is_front_page && site.query.empty()) product_ = read_as(true, reply, false);
+    if (product_) return product_;
+    state_.note("a product's page", "it shows no price of its own");
+    // The few products on the front page of a shop with a search would pass for its whole range.
+    return state_.doubtful || (is_front_page && !searches_tried_.empty()) ? std::nullopt : list_;
   }
 
   // Keeps the page itself as a last resort: one product, or a list of them.
   void read_as_page(const Reply& reply, const SitePage& page, bool is_rendered) {
     if (!page.query.empty() || (!page.is_product && page.titles.size() < 2)) return;
+    (page.is_product ? product_ : list_) = read_as(page.is_product, reply, is_rendered);
+  }
+
+  std::optional<Trial> read_as(bool is_product, const Reply& reply, bool is_rendered) const {
     const std::string url = without_tracking(state_.site.url);
-    Trial trial{page.is_product ? "one product's page" : "a page that lists products", Draft().set("kind", "html"),
+    Trial trial{is_product ? "one product's page" : "a page that lists products", Draft().set("kind", "html"),
                 reply.body};
-    if (page.is_product) {
+    if (is_product) {
       trial.draft.set_list("pages", url);
       trial.remarks.emplace_back("Only this product is read. Put the addresses of others into `pages`.");
     } else {
@@ -178,8 +191,8 @@ class Explorer {
       trial.remarks.emplace_back("No search was found that works, so every search reads this list, up to three pages.");
     }
     if (is_rendered) trial.draft.set_true("render");
-    state_.tester.run_for_currency(trial, page.currency);
-    if (trial.has_products()) (page.is_product ? product_ : list_) = std::move(trial);
+    state_.tester.run_for_currency(trial, state_.site.currency);
+    return trial.has_products() ? std::optional(std::move(trial)) : std::nullopt;
   }
 
   void learn_from_scripts(const Reply& reply) {
@@ -256,7 +269,7 @@ class Explorer {
     if (!state_.site.has_scripts) return std::nullopt;
     learn_from_scripts(reply);
     if (auto trial = try_new_searches()) return trial;
-    if (product_) return product_;
+    if (!state_.site.has_search_box) return std::nullopt;
     const std::string word = state_.words().front().empty() ? "lamp" : state_.words().front();
     std::string quoted;
     json::append_escaped(quoted, word);

@@ -68,9 +68,15 @@ std::string Draft::table(std::string_view name) const {
 }
 
 config::Retailer Draft::load(const std::string& folder) const {
-  const config::Node root = config::parse_toml(table("new"), "the new settings");
-  return config::read_retailer(root.children.front().children.front(), {.folder = folder, .runs = true},
-                               preset_files());
+  try {
+    const config::Node root = config::parse_toml(table("new"), "");
+    return config::read_retailer(root.children.front().children.front(), {.folder = folder, .runs = true},
+                                 preset_files());
+  } catch (const config::ConfigError& fault) {
+    // The user has seen neither this table's name nor its lines.
+    const std::string_view message = fault.what();
+    throw config::ConfigError(replace_all(message.substr(message.find(' ') + 1), "`retailers.new.", "`"));
+  }
 }
 
 }  // namespace pb::adding

@@ -63,6 +63,7 @@ void Exploration::learn_from(const SitePage& page) {
   append(site.titles, page.titles);
   append(site.links, page.links);
   append(site.link_texts, page.link_texts);
+  site.has_search_box = site.has_search_box || page.has_search_box;
   if (site.open_search_url.empty()) site.open_search_url = page.open_search_url;
   if (site.site_name.empty()) site.site_name = page.site_name;
   if (!site.currency.stated) site.currency.stated = page.currency.stated;

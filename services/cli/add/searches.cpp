@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
 #include "common/infra/http/url.h"
@@ -33,7 +34,8 @@ std::optional<SiteSearch> search_with(std::string origin, std::string_view actio
     pairs.push_back(cat(http::percent_encode(name), '=', http::percent_encode(value)));
   const std::string form = join(pairs, "&");
   if (!posts && !form.empty()) *url += cat(contains(*url, "?") ? '&' : '?', form);
-  if (!contains(*url + form, kQueryMark)) return std::nullopt;
+  // A form that carries the whole page's state holds for that page alone.
+  if (!contains(*url + form, kQueryMark) || url->size() + (posts ? form.size() : 0) > kUrlBytesMax) return std::nullopt;
   return SiteSearch{std::move(origin), as_template(*url), posts ? as_template(form) : ""};
 }
 

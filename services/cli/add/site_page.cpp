@@ -58,6 +58,13 @@ std::optional<Currency> likely_currency(const std::string& url, std::string_view
   return currency_of_country(http::find_header(countries, locale));
 }
 
+bool is_search_box(xml::Node node) {
+  if (node.name() != "input" || !is_one_of(node.attribute("type"), {"", "text", "search"})) return false;
+  return is_word(SiteWord::kQueryName, node.attribute("name")) || node.parent().attribute("role") == "search" ||
+         std::ranges::any_of(node.attributes(),
+                             [](xml::Node each) { return has_word(SiteWord::kSearch, each.text()); });
+}
+
 class SitePageReader {
  public:
   SitePageReader(std::string_view html, const worker::Outline& page, const std::string& url)
@@ -79,6 +86,7 @@ class SitePageReader {
         site_.has_scripts && site_.titles.empty() && page_.text_of(page_.boxes().front()).size() <= kShellTextBytesMax;
     page_.root().walk([&](xml::Node node) {
       read_reference(node);
+      site_.has_search_box = site_.has_search_box || is_search_box(node);
       return true;
     });
     find_roots();

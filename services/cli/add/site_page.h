@@ -55,6 +55,8 @@ struct SitePage {
   // Its own site's pages that are likely to show products, and the texts of those links.
   std::vector<std::string> links;
   std::vector<std::string> link_texts;
+  // Even one without a form or a name, which only a script can use.
+  bool has_search_box = false;
   bool has_scripts = false;
   // It shows next to nothing until they have run.
   bool is_shell = false;

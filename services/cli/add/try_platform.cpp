@@ -67,6 +67,10 @@ std::optional<Trial> try_platform(Exploration& exploration, const Platform& plat
     } else if (trial.has_products()) {
       exploration.tester.run_for_currency(trial, exploration.site.currency);
     }
+    if (const auto shown = exploration.site.currency.stated; shown && trial.currency && shown != trial.currency) {
+      trial.remarks.push_back(cat("Its pages are in ", shown->code(), ", but its API answers in ",
+                                  trial.currency->code(), ", perhaps for another country's store."));
+    }
     if (trial.has_products()) return trial;
     exploration.note(what, reply->html.empty() ? trial.why_nothing() : "it is a web page");
     const bool is_the_api = !trial.run.error || contains(trial.run.error->what(), "the shop reports");
