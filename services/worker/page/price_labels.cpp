@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kLabelBytesMax = 90;
 // A label in an element of its own has at most so many words that no list knows. With more, it is a title or a remark.
-constexpr std::size_t kUnknownLabelWordsMax = 2;
+constexpr std::size_t kStrayWordsMax = 2;
 // An element with more runs than this, beside its amount, holds more than an amount and what describes it.
 constexpr std::size_t kDescribingRunsMax = 5;
 // Two amounts further apart than this are not two prices of one product.
@@ -99,18 +99,33 @@ bool ends_with_payments(const Label& label) {
                              [](std::string_view word) { return !has_digit(word) && is_filler(std::string(word)); });
 }
 
+// The words of a label in an element of its own that neither the cue nor any list explains. "Cargo Pant" and "Watch
+// with Heart Rate" end like labels, but are the names of products.
+std::size_t stray_words(const Label& label, Cue cue) {
+  if (label.is_attached || split_any(label.words, " ").size() == 1) return 0;
+  const std::string rest = unknown_price_words(cue_phrases(cue).replaced_in(label.words, ""));
+  return static_cast<std::size_t>(
+      std::ranges::count_if(split_any(rest, " "), [](std::string_view word) { return !is_filler(std::string(word)); }));
+}
+
 PriceRole role_by_label_before(const Label& label) {
   using enum PriceRole;
   if (label.words.size() == 1) return kPrice;
-  const auto leads = [&](Cue cue) { return leads_to_amount(cue_phrases(cue), label.words); };
+  const auto leads = [&](Cue cue) {
+    return leads_to_amount(cue_phrases(cue), label.words) && stray_words(label, cue) <= kStrayWordsMax;
+  };
+  const auto unless_stray = [&](Cue cue, PriceRole role) {
+    return stray_words(label, cue) == 0 ? role : kPerhapsOther;
+  };
   if (leads(Cue::kPlainPrice)) return kPrice;
-  if (leads(Cue::kBid)) return kBid;
-  if (leads(Cue::kRate) || (label.is_attached && ends_with_payments(label))) return kInstalment;
+  if (leads(Cue::kBid)) return unless_stray(Cue::kBid, kBid);
+  if (label.is_attached && ends_with_payments(label)) return kInstalment;
+  if (leads(Cue::kRate)) return unless_stray(Cue::kRate, kInstalment);
   // "Incl. deposit" and "free delivery" speak of the price, while "free delivery over" names another amount.
   if (leads(Cue::kThreshold) && (label.is_attached || label.has(Cue::kFree))) return kOther;
   const bool is_included = label.has(PriceWord::kWith) && !label.has(PriceWord::kWithout);
-  if (leads(Cue::kDeposit)) return is_included ? kPrice : kDeposit;
-  if (leads(Cue::kWorth)) return kOther;
+  if (leads(Cue::kDeposit)) return is_included ? kPrice : unless_stray(Cue::kDeposit, kDeposit);
+  if (leads(Cue::kWorth)) return unless_stray(Cue::kWorth, kOther);
   if (label.has(Cue::kFree))
     return label.is_attached && label.has(PriceWord::kDelivery) &&
                    leads_to_amount(price_words(PriceWord::kFrom), label.words)
@@ -127,23 +142,29 @@ PriceRole role_by_label_before(const Label& label) {
   return kPrice;
 }
 
+// "/kg", "a month", "x 12 months"
+PriceRole rate_by_label_after(const Label& label, std::string_view text) {
+  using enum PriceRole;
+  const bool is_per = text.starts_with('/') || price_words(PriceWord::kPer).start(label.words);
+  if (is_per && (follows_amount(price_words(PriceWord::kMeasure), label.words) || states_measure(clip(text, 12))))
+    return kPerMeasure;
+  // With a number of its own, "monthly €20" is another amount.
+  if ((is_per || label.is_attached || (label.unknown_words() == 0 && !has_digit(text))) &&
+      follows_amount(price_words(PriceWord::kInstalment), label.words)) {
+    return kInstalment;
+  }
+  const bool is_times = (text.starts_with('x') || text.starts_with("×")) && has_digit(clip(text, 4));
+  return is_times && label.has(PriceWord::kInstalment) ? kInstalment : kPrice;
+}
+
 PriceRole role_by_label_after(const Label& label) {
   using enum PriceRole;
   if (label.words.size() == 1 || label.text.ends_with(':')) return kPrice;
   const auto follows = [&](Cue cue) { return follows_amount(cue_phrases(cue), label.words); };
   const std::string_view text = std::string_view(label.text).substr(label.text.starts_with('(') ? 1 : 0);
-  const bool is_per = text.starts_with('/') || price_words(PriceWord::kPer).start(label.words);
-  if (is_per && (follows_amount(price_words(PriceWord::kMeasure), label.words) || states_measure(clip(text, 12))))
-    return kPerMeasure;
+  if (const PriceRole rate = rate_by_label_after(label, text); rate != kPrice) return rate;
   const bool is_known = label.unknown_words() == 0;
-  // With a number of its own, "monthly €20" is another amount.
-  if ((is_per || label.is_attached || (is_known && !has_digit(text))) &&
-      follows_amount(price_words(PriceWord::kInstalment), label.words)) {
-    return kInstalment;
-  }
-  const bool is_times = (text.starts_with('x') || text.starts_with("×")) && has_digit(clip(text, 4));
-  if (is_times && label.has(PriceWord::kInstalment)) return kInstalment;
-  if (label.has(Cue::kBidCount) && label.unknown_words() <= kUnknownLabelWordsMax + 1) return kBid;
+  if (label.has(Cue::kBidCount) && label.unknown_words() <= kStrayWordsMax + 1) return kBid;
   if (follows(Cue::kPlainPrice) || text.starts_with('+') || (has_digit(text) && !label.is_attached)) return kPrice;
   const bool is_sure = label.is_attached;
   if (follows(Cue::kBid) && is_sure) return kBid;
@@ -207,7 +228,7 @@ class LabelReader {
     }
     tag_.payments = std::max({payments_in(own_after), after_is_mine ? payments_in(near_after) : 0,
                               before_is_mine ? payments_in(near_before) : 0});
-    if (is_in_subscription_option()) take(PriceRole::kPerhapsConditional);
+    if (is_in_subscription_option() || is_followed_by_its_coupon()) take(PriceRole::kPerhapsConditional);
 
     tag_.tax_included = chosen->price.tax_included;
     for (const Label* label :
@@ -242,11 +263,12 @@ class LabelReader {
     if (tag_.is_called_current && !leads(Cue::kFormer)) return;
     // In "20% off RRP" the amount that follows is the price.
     if (contains(before.text, "%")) return;
-    const bool is_former = leads(Cue::kFormer) || (before.is_attached && before.has(Cue::kFormer)) ||
+    const bool is_former = (leads(Cue::kFormer) && stray_words(before, Cue::kFormer) == 0) ||
+                           (before.is_attached && before.has(Cue::kFormer)) ||
                            cue_phrases(Cue::kFormer).hold(name_key(after.words));
     if (is_former) tag_.is_former_by_class = false;
     tag_.is_former = tag_.is_former || is_former;
-    tag_.is_called_regular = leads(Cue::kRegular) && !before.has(PriceWord::kFrom);
+    tag_.is_called_regular = (leads(Cue::kRegular) || leads(Cue::kFormer)) && !before.has(PriceWord::kFrom);
   }
 
   // The smallest element that holds both runs.
@@ -303,7 +325,7 @@ class LabelReader {
     });
     Label label(text, heads_row || text.ends_with(':') || text.ends_with("：") || flows_with_tag(run));
     const bool is_remark =
-        !label.is_attached && label.unknown_words() > 2 * kUnknownLabelWordsMax && text.size() > kLabelBytesMax / 2;
+        !label.is_attached && label.unknown_words() > 2 * kStrayWordsMax && text.size() > kLabelBytesMax / 2;
     return is_remark ? Label() : label;
   }
 
@@ -319,6 +341,13 @@ class LabelReader {
       return {};
     }
     return {text, flows_with_tag(tag_.end)};
+  }
+
+  // In "$36 after $9 coupon" the label has an amount, and so is a tag itself.
+  bool is_followed_by_its_coupon() const {
+    if (next_ == nullptr || next_->begin != tag_.end) return false;
+    const std::string words = spaced_words(next_->text);
+    return price_words(PriceWord::kWith).start(words) && cue_phrases(Cue::kSaving).end(words);
   }
 
   // An element with this amount alone, whose other lines offer a subscription.

@@ -85,6 +85,7 @@ TEST(PriceLabels, AMembersPriceIsNoPrice) {
       "40.00", {"<div><h4>Subscribe and save 10%</h4><p class=price>€36.00</p><p>Cancel any time</p></div>"
                 "<div><h4>One-time purchase</h4><p class=price>€40.00</p></div>",
                 "<p><b class=price>36,00 €</b><i>Spar-Abo</i></p><p><b class=price>40,00 €</b><i>Einmalig</i></p>",
+                "<p><b class=price>€36.00</b><i>after €4 voucher</i></p><p class=price>€40.00</p>",
                 "<dl><dt>Members</dt><dd class=price>€36.00</dd><dt>Non-members</dt><dd class=price>€40.00</dd></dl>"});
 }
 
@@ -129,6 +130,16 @@ TEST(PriceLabels, WordsThatOnlyStandNearThePriceLeaveItAlone) {
        "<p><b class=price>€40.00</b><i>Net weight 2 kg</i></p>",
        "<p><b class=price>€40.00</b><i>2 year warranty</i></p><p>Not yet rated</p>",
        "<p><b class=price>€40.00</b> or <b>€12.00</b> monthly</p>"});
+}
+
+TEST(PriceLabels, ATitleThatEndsLikeALabelIsNone) {
+  for (const char* title : {"Cargo Pant", "Sports Watch with Heart Rate", "Desk Planner Monthly", "Model Car Avant"}) {
+    std::string html = "<h1>Search results</h1>";
+    for (const char* name : {"Red", "Blue", "Grey"})
+      html += cat("<a href=/p/", name, "><div>", name, ' ', title, "</div><div>€40.00</div></a>");
+    EXPECT_EQ(summary_of(read_page(html, {euro_shop(), "https://shop.example/search", title}).records), "40.00")
+        << title;
+  }
 }
 
 TEST(PriceLabels, AnAuctionHasNoPriceUnlessItCanBeBoughtAtOnce) {
