@@ -20,6 +20,7 @@ constexpr std::size_t kBadgeBytesMax = 45;
 constexpr std::size_t kOwnProductRuns = 60;
 // No page suggests more products than this without saying so.
 constexpr std::size_t kUncaptionedSuggestionsMax = 12;
+constexpr std::size_t kWaysToBuyMax = 4;
 
 // Whether a run lies in an element, other than the page's main part, that passes the test.
 template <typename Test>
@@ -160,6 +161,11 @@ std::vector<Record> read_cards(const Outline& page, const PriceContext& context,
   const Words wanted(query);
   std::vector<Card> cards = choose_results(page, find_cards(page, tags), wanted);
   if (cards.empty() || has_own_product(page, tags, cards)) return {};
+  // "Subscribe and save" and "One-time purchase" are ways to buy the page's own product.
+  const auto is_way_to_buy = [](const Card& card) {
+    return card.link.empty() && Words(card.title).show(Cue::kSubscription);
+  };
+  if (cards.size() <= kWaysToBuyMax && std::ranges::any_of(cards, is_way_to_buy)) return {};
   // A lone element with a price is more often an advertisement than a result.
   const bool has_the_words =
       wanted.empty() ? Words(page.heading()).show(Cue::kSearch) : wanted.share_in(Words(cards[0].title)) >= 0.5;

@@ -7,189 +7,18 @@
 #include "common/domain/money/price_words.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
+#include "services/worker/page/label.h"
 
 namespace pb::worker {
 namespace {
 
 constexpr std::size_t kLabelBytesMax = 90;
-// A label in an element of its own has at most so many words that no list knows. With more, it is a title or a remark.
-constexpr std::size_t kStrayWordsMax = 2;
 // An element with more runs than this, beside its amount, holds more than an amount and what describes it.
 constexpr std::size_t kDescribingRunsMax = 5;
 // Two amounts further apart than this are not two prices of one product.
 constexpr std::size_t kRivalRunsMax = 10;
 constexpr std::size_t kTaxRunsMax = 3;
 constexpr std::int64_t kTaxPercentMax = 28;
-
-// The text on one side of an amount.
-struct Label {
-  Label() = default;
-  Label(std::string_view written, bool attached)
-      : text(trim(written)), words(spaced_words(text)), is_attached(attached) {}
-
-  bool has(Cue cue) const { return cue_phrases(cue).found_in(words); }
-  bool has(PriceWord word) const { return price_words(word).found_in(words); }
-  std::size_t unknown_words() const { return split_any(unknown_price_words(words), " ").size(); }
-
-  std::string text;
-  std::string words = " ";
-  // It is in one sentence with the amount, or tied to it by a colon or a table's row.
-  bool is_attached = false;
-};
-
-bool is_filler(const std::string& word) {
-  const std::string key = name_key(word);
-  return all_digits(word) || price_words(PriceWord::kLink).hold(key) || price_words(PriceWord::kLabel).hold(key) ||
-         price_words(PriceWord::kFrom).hold(key) || cue_phrases(Cue::kFiller).hold(key);
-}
-
-// Whether only words such as "price", "of" or "from" stand between the phrase and the amount after it.
-bool leads_to_amount(const Phrases& phrases, std::string_view words) {
-  while (words.size() > 1 && !phrases.end(words)) {
-    const std::size_t last = words.rfind(' ', words.size() - 2);
-    if (!is_filler(std::string(trim(words.substr(last))))) return false;
-    words = words.substr(0, last + 1);
-  }
-  return words.size() > 1;
-}
-
-// The same for a phrase after the amount.
-bool follows_amount(const Phrases& phrases, std::string_view words) {
-  while (words.size() > 1 && !phrases.start(words)) {
-    const std::size_t next = words.find(' ', 1);
-    // A phrase may be the end of a compound word.
-    if (phrases.end(words.substr(0, next + 1))) return true;
-    const std::string word(trim(words.substr(0, next)));
-    if (all_digits(word) || is_one_of(word, {"or", "and", "oder", "ou", "o"}) || !is_filler(word)) return false;
-    words = words.substr(next);
-  }
-  return words.size() > 1;
-}
-
-// The label's words with "x" and "×" set apart, and without words such as "instalments".
-std::string words_with_times(const Label& label) {
-  const std::string text = replace_all(to_lower(label.text), "×", "x");
-  std::string apart;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool is_times =
-        text[at] == 'x' && (at == 0 || !is_letter(text[at - 1])) && (at + 1 == text.size() || !is_letter(text[at + 1]));
-    apart += is_times ? " x " : text.substr(at, 1);
-  }
-  return price_words(PriceWord::kInstalment).replaced_in(spaced_words(apart), "");
-}
-
-// The number in "12x", "em 10 x de" or "× 4"; 0 if the label has none.
-std::int64_t payments_in(const Label& label) {
-  const std::string words = words_with_times(label);
-  const auto list = split_any(words, " ");
-  for (std::size_t at = 0; at + 1 < list.size(); ++at) {
-    if (list[at] != "x" && list[at + 1] != "x") continue;
-    const std::string_view count = list[list[at] == "x" ? at + 1 : at];
-    if (count.size() <= 2 && all_digits(count)) return Decimal::parse(count).value().to_integer().value();
-  }
-  return 0;
-}
-
-// "12x de", but not "12 x 330 ml".
-bool ends_with_payments(const Label& label) {
-  const std::string words = words_with_times(label);
-  const std::size_t times = words.rfind(" x ");
-  return payments_in(label) > 1 && label.unknown_words() <= 3 &&
-         std::ranges::all_of(split_any(std::string_view(words).substr(times + 3), " "),
-                             [](std::string_view word) { return !has_digit(word) && is_filler(std::string(word)); });
-}
-
-// The words of a label in an element of its own that neither the cue nor any list explains. "Cargo Pant" and "Watch
-// with Heart Rate" end like labels, but are the names of products.
-std::size_t stray_words(const Label& label, Cue cue) {
-  if (label.is_attached || split_any(label.words, " ").size() == 1) return 0;
-  const std::string rest = unknown_price_words(cue_phrases(cue).replaced_in(label.words, ""));
-  return static_cast<std::size_t>(
-      std::ranges::count_if(split_any(rest, " "), [](std::string_view word) { return !is_filler(std::string(word)); }));
-}
-
-PriceRole role_by_label_before(const Label& label) {
-  using enum PriceRole;
-  if (label.words.size() == 1) return kPrice;
-  const auto leads = [&](Cue cue) {
-    return leads_to_amount(cue_phrases(cue), label.words) && stray_words(label, cue) <= kStrayWordsMax;
-  };
-  const auto unless_stray = [&](Cue cue, PriceRole role) {
-    return stray_words(label, cue) == 0 ? role : kPerhapsOther;
-  };
-  if (leads(Cue::kPlainPrice)) return kPrice;
-  if (leads(Cue::kBid)) return unless_stray(Cue::kBid, kBid);
-  if (label.is_attached && ends_with_payments(label)) return kInstalment;
-  if (leads(Cue::kRate)) return unless_stray(Cue::kRate, kInstalment);
-  // "Incl. deposit" and "free delivery" speak of the price, while "free delivery over" names another amount.
-  if (leads(Cue::kThreshold) && (label.is_attached || label.has(Cue::kFree))) return kOther;
-  const bool is_included = label.has(PriceWord::kWith) && !label.has(PriceWord::kWithout);
-  if (leads(Cue::kDeposit)) return is_included ? kPrice : unless_stray(Cue::kDeposit, kDeposit);
-  if (leads(Cue::kWorth)) return unless_stray(Cue::kWorth, kOther);
-  if (label.has(Cue::kFree))
-    return label.is_attached && label.has(PriceWord::kDelivery) &&
-                   leads_to_amount(price_words(PriceWord::kFrom), label.words)
-               ? kOther
-               : kPrice;
-  if (leads(Cue::kCondition) || (label.is_attached && label.has(Cue::kCondition)))
-    return label.is_attached || label.has(Cue::kPriceClass) ? kConditional : kPerhapsConditional;
-  if (label.has(Cue::kSubscription)) return label.is_attached ? kConditional : kPerhapsConditional;
-  if (leads(Cue::kUnitPrice)) return kPerMeasure;
-  const bool is_charge = leads_to_amount(price_words(PriceWord::kDelivery), label.words) && !is_included;
-  // "Save 20%" says all that it has to say, and "discount price" is a price.
-  const bool is_saving = leads(Cue::kSaving) && !label.has(Cue::kPriceClass);
-  if (is_charge || is_saving) return label.is_attached && !contains(label.text, "%") ? kOther : kPerhapsOther;
-  return kPrice;
-}
-
-// "/kg", "a month", "x 12 months"
-PriceRole rate_by_label_after(const Label& label, std::string_view text) {
-  using enum PriceRole;
-  const bool is_per = text.starts_with('/') || price_words(PriceWord::kPer).start(label.words);
-  if (is_per && (follows_amount(price_words(PriceWord::kMeasure), label.words) || states_measure(clip(text, 12))))
-    return kPerMeasure;
-  // With a number of its own, "monthly €20" is another amount.
-  if ((is_per || label.is_attached || (label.unknown_words() == 0 && !has_digit(text))) &&
-      follows_amount(price_words(PriceWord::kInstalment), label.words)) {
-    return kInstalment;
-  }
-  const bool is_times = (text.starts_with('x') || text.starts_with("×")) && has_digit(clip(text, 4));
-  return is_times && label.has(PriceWord::kInstalment) ? kInstalment : kPrice;
-}
-
-PriceRole role_by_label_after(const Label& label) {
-  using enum PriceRole;
-  if (label.words.size() == 1 || label.text.ends_with(':')) return kPrice;
-  const auto follows = [&](Cue cue) { return follows_amount(cue_phrases(cue), label.words); };
-  const std::string_view text = std::string_view(label.text).substr(label.text.starts_with('(') ? 1 : 0);
-  if (const PriceRole rate = rate_by_label_after(label, text); rate != kPrice) return rate;
-  const bool is_known = label.unknown_words() == 0;
-  if (label.has(Cue::kBidCount) && label.unknown_words() <= kStrayWordsMax + 1) return kBid;
-  if (follows(Cue::kPlainPrice) || text.starts_with('+') || (has_digit(text) && !label.is_attached)) return kPrice;
-  const bool is_sure = label.is_attached;
-  if (follows(Cue::kBid) && is_sure) return kBid;
-  if (follows(Cue::kDeposit) && !label.has(PriceWord::kWith))
-    return is_sure || is_known || !contains(text, " ") ? kDeposit : kPerhapsOther;
-  if (follows(Cue::kCondition) || follows(Cue::kSubscription)) return is_sure ? kConditional : kPerhapsConditional;
-  const bool is_charge =
-      price_words(PriceWord::kDelivery).start(label.words) && is_known && !label.has(PriceWord::kWith);
-  if (is_charge || (follows(Cue::kWorth) && !label.has(Cue::kPlainPrice)) ||
-      follows_amount(price_words(PriceWord::kOtherAmountAfter), label.words) || follows(Cue::kSavingAfter)) {
-    return is_sure ? kOther : kPerhapsOther;
-  }
-  return kPrice;
-}
-
-std::optional<bool> tax_by_label(const Label& label) {
-  if (label.words.size() == 1) return std::nullopt;
-  // "Net weight" is not about tax.
-  if (!label.has(PriceWord::kTax) && label.unknown_words() > (label.has(Cue::kPriceClass) ? 1U : 0U) &&
-      is_ascii(label.words[1])) {
-    return cue_phrases(Cue::kWithoutTax).hold(name_key(label.words)) ? std::optional(false) : std::nullopt;
-  }
-  const auto said = says_tax_is_included(label.text);
-  return !said && label.has(Cue::kWithoutTax) && !label.has(PriceWord::kWith) ? std::optional(false) : said;
-}
 
 // Finds the labels of one tag. A text between two amounts goes to the one with which it shares the smaller element.
 class LabelReader {
@@ -258,8 +87,8 @@ class LabelReader {
   }
 
   void read_former(const Label& before, const Label& after) {
-    const auto leads = [&](Cue cue) { return leads_to_amount(cue_phrases(cue), before.words); };
-    tag_.is_called_current = leads_to_amount(price_words(PriceWord::kCurrent), before.words) || leads(Cue::kNow);
+    const auto leads = [&](Cue cue) { return before.leads_to_amount(cue_phrases(cue)); };
+    tag_.is_called_current = before.leads_to_amount(price_words(PriceWord::kCurrent)) || leads(Cue::kNow);
     if (tag_.is_called_current && !leads(Cue::kFormer)) return;
     // In "20% off RRP" the amount that follows is the price.
     if (contains(before.text, "%")) return;
@@ -323,10 +152,7 @@ class LabelReader {
     const bool heads_row = std::ranges::any_of(page_.boxes_around(run), [&](const Box* box) {
       return box->end == tag_.begin && box->size() <= 2 && is_one_of(box->node.name(), {"dt", "th"});
     });
-    Label label(text, heads_row || text.ends_with(':') || text.ends_with("：") || flows_with_tag(run));
-    const bool is_remark =
-        !label.is_attached && label.unknown_words() > 2 * kStrayWordsMax && text.size() > kLabelBytesMax / 2;
-    return is_remark ? Label() : label;
+    return {text, heads_row || text.ends_with(':') || text.ends_with("：") || flows_with_tag(run)};
   }
 
   Label label_after() const {

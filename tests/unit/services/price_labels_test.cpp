@@ -62,6 +62,7 @@ void expect_no_price(std::initializer_list<std::string_view> others) {
 TEST(PriceLabels, ARateIsNoPrice) {
   expect_no_price({"From <b class=price>€12.00</b>/mo for 4 months", "<b class=price>€12.00</b><i>a month</i>",
                    "or 4 interest-free payments of <b class=price>€10.00</b> with Paylater",
+                   "<i>Monatsrate</i><b class=price>12,00 €</b>", "<b class=price>12,00 €</b><i>p/mnd</i>",
                    "Monatliche Rate: <b class=price>12,00 €</b>", "ab <b class=price>12,00 €</b> mtl.",
                    "ou 4x de <b class=price>12,00 €</b> sem juros", "<b>4x</b> de <b class=price>12,00 €</b>",
                    "Payez en 4 fois <b class=price>12,00 €</b>", "3 cuotas sin interés de <b class=price>14,00 €</b>",
@@ -109,11 +110,13 @@ TEST(PriceLabels, AFormerPriceIsNoPrice) {
 }
 
 TEST(PriceLabels, ThePriceWithTaxGoesBeforeTheNetOne) {
-  expect_everywhere("48.00", {"<p class=price>€40.00<span>（税込 €48.00）</span></p>",
-                              "<p><b class=price>€40.00</b> ex VAT <b>€48.00</b> inc VAT</p>",
-                              "<p><b class=price>€40.00</b> + VAT</p><p>(<b>€48.00</b> inc. VAT)</p>",
-                              "<p class=price>40,00 € <i>HT</i></p><p>48,00 € <i>TTC</i></p>",
-                              "<p>Netto: <b class=price>40,00 €</b></p><p>Brutto: <b>48,00 €</b></p>"});
+  expect_everywhere("48.00",
+                    {"<p class=price>€40.00<span>（税込 €48.00）</span></p>",
+                     "<p><b class=price>€40.00</b> ex VAT <b>€48.00</b> inc VAT</p>",
+                     "<p><b class=price>€40.00</b> + VAT</p><p>(<b>€48.00</b> inc. VAT)</p>",
+                     "<p class=price>40,00 € <i>HT</i></p><p>48,00 € <i>TTC</i></p>",
+                     "<p><i>Nettopreis</i><b class=price>40,00 €</b></p><p><i>Bruttopreis</i><b>48,00 €</b></p>",
+                     "<p>Netto: <b class=price>40,00 €</b></p><p>Brutto: <b>48,00 €</b></p>"});
   expect_everywhere("40.00", {"<p class=price><b>€40.00</b><span><b>€47.90</b><i>VAT included</i></span></p>"});
   expect_everywhere("40.00 net", {"<p><b class=price>40,00 €</b> <i>zzgl. 19 % MwSt.</i></p>"});
 }
@@ -140,6 +143,15 @@ TEST(PriceLabels, ATitleThatEndsLikeALabelIsNone) {
     EXPECT_EQ(summary_of(read_page(html, {euro_shop(), "https://shop.example/search", title}).records), "40.00")
         << title;
   }
+}
+
+TEST(PriceLabels, TheWaysToBuyAProductAreNoResults) {
+  const PageContent content = read_page(
+      "<h1>Brass Lamp</h1><div><h4>Subscribe and save</h4><b class=price>€36.00</b></div>"
+      "<div><h4>One-time purchase</h4><b class=price>€40.00</b></div>",
+      {euro_shop(), "https://shop.example/search", "lamp"});
+  ASSERT_EQ(summary_of(content.records), "40.00");
+  EXPECT_EQ(content.records.front()[Field::kTitle].text, "Brass Lamp");
 }
 
 TEST(PriceLabels, AnAuctionHasNoPriceUnlessItCanBeBoughtAtOnce) {
