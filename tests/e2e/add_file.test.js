@@ -68,6 +68,9 @@ test("a source is added once, and a name is not taken twice", async (t) => {
 
   const shop = await startSite(t, { "/wp-json/wc/store/v1/products": fronts.storeApi });
   const { text } = await add(t, shop.url, { folder });
+  const form = await startSite(t, { "/find": ({ q }) => fronts.results(q) });
+  const own = `[retailers.own]\nkind = "html"\nurl = "${form.url}/find?sort=price&q={query}"\n`;
+  assert.equal((await add(t, `${form.url}/find?q=kettle`, { files: filesWith(own) })).text, own);
   assert.equal((await add(t, `${shop.url}/cart/`, { folder })).text, text);
 });
 

@@ -99,6 +99,10 @@ adds(
   },
   { path: "/item/1", setting: /q={query}"\ncurrency/ },
 );
+adds("Shopify, whose currency is only in the prices shown", {
+  "/": page(featured()),
+  "/products.json": fronts.shopifyList,
+});
 adds("a list without any search", { "/all": page(cards(PRODUCTS)) }, { path: "/all" });
 adds("a front page that shows no product", {
   "/": page(`${searchForm()}<a href="/about">About us</a><a href="/catalog">Our range</a>`),

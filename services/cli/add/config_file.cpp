@@ -117,8 +117,11 @@ std::vector<std::string> sources_of(const config::Retailer& retailer) {
   if (const auto* html = std::get_if<config::HtmlSettings>(&retailer.source)) {
     for (const config::ProductPage& page : html->pages) sources.push_back(comparable(page.url));
   }
-  if (const config::RequestTemplate* request = retailer.request(); request != nullptr && http::is_web_url(request->url))
-    sources.push_back(cat(comparable(request->url), request->body));
+  const config::RequestTemplate* request = retailer.request();
+  if (request == nullptr || !http::is_web_url(request->url)) return sources;
+  // Two ways into one search often differ in their further fields.
+  const bool is_search = request->mentions("{query}");
+  sources.push_back(comparable(request->url.substr(0, is_search ? request->url.find('?') : std::string::npos)));
   return sources;
 }
 

@@ -144,6 +144,8 @@ class Explorer {
         to_lower(ask_("This is a product's page. Add the whole (s)hop, or this (p)age alone? [S/p] ")).starts_with('p'))
       return product_;
 
+    if (const auto& shown = product_ ? product_ : list_; shown && shown->currency)
+      state_.shown_currency = {*shown->currency, shown->certainty};
     if (auto trial = site.platforms.empty() ? try_all_platforms(site.roots.front()) : try_new_platforms()) return trial;
     if (site.is_shell) learn_from_scripts(reply);
     if (auto search = search_behind(site.url, site.query)) site.searches.push_back(std::move(*search));
@@ -218,7 +220,7 @@ class Explorer {
   }
 
   // A theme may leave no trace of the software behind it.
-  std::optional<Trial> try_all_platforms(std::string root) {
+  std::optional<Trial> try_all_platforms(const std::string& root) {
     for (const char* preset : {"woocommerce", "shopify", "magento"}) {
       if (auto trial = try_new_platform({preset, root})) return trial;
     }
@@ -267,7 +269,10 @@ class Explorer {
 
   std::optional<Trial> try_script_search(const Reply& reply) {
     if (!state_.site.has_scripts) return std::nullopt;
+    const bool knew_no_product = state_.site.titles.empty();
     learn_from_scripts(reply);
+    // The products that the scripts show give better words to search for.
+    if (knew_no_product && !state_.site.titles.empty() && state_.found_nothing) searches_tried_.clear();
     if (auto trial = try_new_searches()) return trial;
     if (!state_.site.has_search_box) return std::nullopt;
     const std::string word = state_.words().front().empty() ? "lamp" : state_.words().front();

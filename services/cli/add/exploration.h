@@ -19,6 +19,8 @@ struct Exploration {
   std::vector<std::string> tried;
   // It has products, but nothing shows that they are what was asked for. It is taken if all else fails.
   std::optional<Trial> doubtful;
+  // Of the prices on that page.
+  std::optional<std::pair<Currency, Certainty>> shown_currency;
   // A search or API answered, but had no offer for the words tried.
   bool found_nothing = false;
   bool has_browsed = false;

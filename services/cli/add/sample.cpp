@@ -17,7 +17,8 @@ Sample Sample::holding(std::string_view content) {
   const int descriptor = mkostemp(name.data(), O_CLOEXEC);
   if (descriptor >= 0) {
     unlink(name.c_str());
-    Sample sample(cat("/proc/self/fd/", descriptor), {fdopen(descriptor, "wb"), FreeWith<std::fclose>()});
+    Handle<std::FILE, std::fclose> file(fdopen(descriptor, "wb"));
+    Sample sample(cat("/proc/self/fd/", descriptor), std::move(file));
     if (sample.append(content)) return sample;
   }
   throw worker::SourceError("cannot write a temporary file: " + last_system_error());

@@ -26,6 +26,10 @@ void find_shopify_currency(Exploration& exploration, const Platform& platform, T
     if (!clues.stated) clues.stated = currency_in_json(exploration.fetch("its currency in", platform.url + path));
   }
   Certainty certainty = site.is_converted ? Certainty::kGuessed : Certainty::kKnown;
+  if (const auto shown = exploration.shown_currency; !clues.stated && shown) {
+    clues.stated = shown->first;
+    certainty = std::max(certainty, shown->second);
+  }
   if (!clues.stated) {
     // The page of one of its products shows the currency.
     Trial priced = trial;

@@ -7,7 +7,7 @@
 namespace pb::adding {
 namespace {
 
-constexpr std::size_t kRendersPerSearchMax = 3;
+constexpr std::size_t kRendersPerSearchMax = 5;
 
 // Tries one way of searching a site.
 class SearchProbe {
