@@ -1,10 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "common/config/config.h"
+#include "common/infra/base/result.h"
 
 namespace pb::adding {
 
