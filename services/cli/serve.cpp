@@ -17,6 +17,8 @@ namespace {
 
 // For listeners, brokers, files and the like.
 constexpr std::size_t kSpareFiles = 100;
+// Longer than `up` waits for a frozen child's metrics.
+constexpr Duration kSupervisorPatience = 5s;
 
 // Without a free descriptor, the listener would spin and no broker could be reached again. So connections past the
 // limit are turned away, as they are past the settings.
@@ -32,12 +34,21 @@ void fit_connections_to_file_limit(config::Frontend& settings) {
   }
 }
 
+frontend::FrontendService::AllMetrics metrics_from_supervisor() {
+  return [link = std::make_shared<MetricsLink>(kAllMetricsDescriptor), mutex = std::make_shared<Mutex>()] {
+    const TimePoint limit = Clock::now() + kSupervisorPatience;
+    const MutexLock lock(*mutex);
+    link->ask();
+    return link->await_answer(limit);
+  };
+}
+
 // Runs a service until it is asked to stop, and gives it each changed configuration.
 template <typename Service>
 int serve(Service& service, const ServiceFlags& flags, Reloader& reloader, Signals& signals) {
   const auto metrics = [&] { return service.metrics(); };
   std::unique_ptr<http::Server> admin;
-  MetricsResponder responder(metrics);
+  std::optional<MetricsResponder> responder;
   LifecycleGroup parts{&service};
   if (!flags.admin_listen.empty()) {
     std::function<Result<void>()> readiness;
@@ -45,7 +56,7 @@ int serve(Service& service, const ServiceFlags& flags, Reloader& reloader, Signa
     admin = http::make_admin_server(read_address("--admin-listen", flags.admin_listen), metrics, readiness);
     parts.add(*admin);
   }
-  if (flags.supervised) parts.add(responder);
+  if (flags.supervised) parts.add(responder.emplace(kMetricsDescriptor, metrics));
   parts.start();
   for (Signals::Request request{}; request != Signals::Request::kStop;
        request = signals.await(Clock::now() + Reloader::kLookInterval)) {
@@ -70,7 +81,8 @@ int run_frontend(const ServiceFlags& flags) {
   fit_connections_to_file_limit(serving);
   const matching::Lexicon lexicon = load_lexicon(*settings);
   frontend::FrontendService service(reloader.live(), serving, lexicon,
-                                    load_client_keys(*settings, wire::Role::kFrontend));
+                                    load_client_keys(*settings, wire::Role::kFrontend),
+                                    flags.supervised ? metrics_from_supervisor() : nullptr);
   return serve(service, flags, reloader, signals);
 }
 

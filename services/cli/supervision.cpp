@@ -76,16 +76,21 @@ Orders read_orders(int descriptor) {
   throw UsageError("--supervised is for the processes that `up` starts");
 }
 
+MetricsResponder::~MetricsResponder() {
+  stop();
+  close(socket_);
+}
+
 void MetricsResponder::on_start() {
   thread_ = std::thread([this] {
-    for (char request = 0; recv(kMetricsDescriptor, &request, 1, 0) == 1;) {
-      if (!send_whole(kMetricsDescriptor, metrics_() + '\0')) return;
+    for (char request = 0; recv(socket_, &request, 1, 0) == 1;) {
+      if (!send_whole(socket_, metrics_() + '\0')) return;
     }
   });
 }
 
 void MetricsResponder::on_stop() {
-  shutdown(kMetricsDescriptor, SHUT_RDWR);
+  shutdown(socket_, SHUT_RDWR);
   thread_.join();
 }
 

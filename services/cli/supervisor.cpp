@@ -30,8 +30,16 @@ constexpr Duration kStopPatience = 65s;
 constexpr Duration kUnwantedLinger = 7s;
 constexpr Duration kScrapePatience = 3s;
 
-// Runs in the new process, before anything else. It inherits the supervisor's blocked signals.
-[[noreturn]] void become(const std::vector<char*>& command, pid_t parent, int orders, int metrics) {
+// Both are -1 if it fails.
+std::array<int, 2> socket_pair() {
+  std::array<int, 2> ends = {-1, -1};
+  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+  return ends;
+}
+
+// Runs in the new process, before anything else. It inherits the supervisor's blocked signals, and `descriptors` under
+// the numbers from kOrdersDescriptor on.
+[[noreturn]] void become(const std::vector<char*>& command, pid_t parent, std::span<int> descriptors) {
   // Ctrl-C must reach the supervisor alone, so that children stop in order.
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -40,10 +48,11 @@ constexpr Duration kScrapePatience = 3s;
   sigemptyset(&background_output);
   sigaddset(&background_output, SIGTTOU);
   pthread_sigmask(SIG_BLOCK, &background_output, nullptr);
-  // Either may have the other's number, so both are first copied above them.
-  const int orders_copy = fcntl(orders, F_DUPFD_CLOEXEC, kMetricsDescriptor + 1);
-  const int metrics_copy = fcntl(metrics, F_DUPFD_CLOEXEC, kMetricsDescriptor + 1);
-  if (dup2(orders_copy, kOrdersDescriptor) < 0 || dup2(metrics_copy, kMetricsDescriptor) < 0) _exit(kFailed);
+  // One may have another's number, so all are first copied above them.
+  for (int& descriptor : descriptors) descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, kAllMetricsDescriptor + 1);
+  for (int number = kOrdersDescriptor; const int descriptor : descriptors) {
+    if (dup2(descriptor, number++) < 0) _exit(kFailed);
+  }
   execv(command.front(), command.data());
   _exit(kFailed);
 }
@@ -110,13 +119,19 @@ void Supervisor::start(Child& child) {
   for (std::string& word : words) command.push_back(word.data());
   command.push_back(nullptr);
 
-  std::array<int, 2> sockets = {-1, -1};
+  const auto [own_end, child_end] = socket_pair();
+  auto link = std::make_shared<MetricsLink>(own_end);
+  std::vector<int> descriptors = {orders_, child_end};
+  if (child.job.serves_all_metrics) {
+    const auto [answering, asking] = socket_pair();
+    all_metrics_.emplace(answering, [this] { return metrics(); }).start();
+    descriptors.push_back(asking);
+  }
   const pid_t parent = getpid();
-  const pid_t pid = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0 ? fork() : -1;
-  if (pid == 0) become(command, parent, orders_, sockets[1]);
+  const pid_t pid = has(descriptors, -1) ? -1 : fork();
+  if (pid == 0) become(command, parent, descriptors);
   if (pid < 0) log::error("cannot start a process", {{"child", child.job.name}, {"error", last_system_error()}});
-  close(sockets[1]);
-  auto link = std::make_shared<MetricsLink>(sockets[0]);
+  for (const int socket : std::span(descriptors).subspan(1)) close(socket);
   if (pid < 0) {
     child.next_start = Clock::now() + 1s;
     return;
@@ -126,10 +141,11 @@ void Supervisor::start(Child& child) {
   log::debug("started", {{"child", child.job.name}, {"pid", cat(pid)}});
   const MutexLock lock(scraped_mutex_);
   Scraped& scraped = scraped_[child.job.id];
+  scraped.is_labelled = !child.job.serves_all_metrics;
   if (std::exchange(scraped.link, std::move(link))) ++scraped.restarts;
 }
 
-std::string Supervisor::metrics(MetricsPage& own, std::string_view unlabelled) {
+std::string Supervisor::metrics() {
   const MutexLock scraping(scrape_mutex_);
   std::map<std::string, Scraped> children;
   {
@@ -139,9 +155,10 @@ std::string Supervisor::metrics(MetricsPage& own, std::string_view unlabelled) {
   for (const auto& [id, child] : children) child.link->ask();
   const TimePoint limit = Clock::now() + kScrapePatience;
   MergedMetrics merged;
+  MetricsPage own;
   for (const auto& [id, child] : children) {
     const std::optional<std::string> page = child.link->await_answer(limit);
-    if (page) merged.add(*page, id == unlabelled ? "" : id);
+    if (page) merged.add(*page, child.is_labelled ? id : "");
     own.gauge({"child_up", "1 while that child of `up` answers."}, page ? 1 : 0, {{"child", id}});
     own.counter({"child_restarts_total", "Times that `up` has restarted that child."}, child.restarts, {{"child", id}});
   }

@@ -28,6 +28,8 @@ class Supervisor {
     // Children stop in the order of their stages, each stage once the last has exited.
     int stage = 0;
     std::vector<std::string> arguments;
+    // It serves the metrics of all children as its own, so its series get no label. Only one child may.
+    bool serves_all_metrics = false;
   };
   // Called several times a second, with true after SIGHUP.
   using Look = std::function<void(bool at_once)>;
@@ -42,8 +44,8 @@ class Supervisor {
   Result<void> direct(const Orders& orders, std::vector<Job> jobs);
   // Until it is asked to stop, or until one of the first children cannot start at all. Returns the exit status.
   int run(const Look& look);
-  // Those of all children, and `own`. The series of the child `unlabelled` keep the labels that they have.
-  std::string metrics(MetricsPage& own, std::string_view unlabelled);
+  // Those of all children, and the supervisor's own.
+  std::string metrics();
 
  private:
   struct Child {
@@ -61,6 +63,7 @@ class Supervisor {
   struct Scraped {
     std::shared_ptr<MetricsLink> link;
     std::uint64_t restarts = 0;
+    bool is_labelled = true;
   };
 
   // Starts and stops what is due.
@@ -82,6 +85,7 @@ class Supervisor {
   std::map<std::string, Scraped> scraped_ GUARDED_BY(scraped_mutex_);
   // Held for a whole scrape, as a link serves one at a time.
   Mutex scrape_mutex_;
+  std::optional<MetricsResponder> all_metrics_;
 };
 
 }  // namespace pb::cli

@@ -17,7 +17,6 @@ constexpr int kBrokerStage = 1;
 constexpr int kWorkerStage = 2;
 // A process of its own keeps a retailer's crash from the others, but costs some megabytes.
 constexpr std::size_t kWorkerGroupsMax = 8;
-constexpr std::string_view kFrontendId = "frontend";
 
 std::vector<std::string> with_shared_flags(std::vector<std::string> arguments, const ServiceFlags& flags) {
   arguments.insert(arguments.end(), {"--config", flags.config});
@@ -58,7 +57,8 @@ std::vector<Supervisor::Job> jobs_for(const config::Config& settings, const Orde
   std::vector<std::string> frontend = {"frontend"};
   if (!flags.listen.empty())
     frontend.insert(frontend.end(), {"--listen", read_address("--listen", flags.listen).to_string()});
-  add(std::string(kFrontendId), kFrontendStage, frontend);
+  add("frontend", kFrontendStage, frontend);
+  jobs.back().serves_all_metrics = true;
   if (settings.watches.store) add("watcher", kFrontendStage, {"watcher"});
 
   for (std::size_t group = 0; group < orders.groups.size(); ++group) {
@@ -102,10 +102,8 @@ int run_up(const ServiceFlags& flags) {
 
   std::unique_ptr<http::Server> admin;
   if (!flags.admin_listen.empty()) {
-    admin = http::make_admin_server(read_address("--admin-listen", flags.admin_listen), [&] {
-      MetricsPage own;
-      return supervisor.metrics(own, kFrontendId);
-    });
+    admin = http::make_admin_server(read_address("--admin-listen", flags.admin_listen),
+                                    [&] { return supervisor.metrics(); });
     admin->start();
   }
   return supervisor.run([&](bool at_once) {

@@ -8,8 +8,10 @@
 namespace pb::frontend {
 
 FrontendService::FrontendService(const config::Live& settings, const config::Frontend& serving,
-                                 const matching::Lexicon& lexicon, std::optional<wire::ClientKeys> keys)
+                                 const matching::Lexicon& lexicon, std::optional<wire::ClientKeys> keys,
+                                 AllMetrics all_metrics)
     : settings_(settings),
+      all_metrics_(std::move(all_metrics)),
       address_(serving.listen),
       engine_(settings.current(), lexicon, std::move(keys)),
       searches_(settings, serving.max_open_searches, engine_, access_, stats_),
@@ -62,7 +64,7 @@ std::vector<FrontendService::Router::Route> FrontendService::routes() {
       {"GET", "/v1/retailers/{name}/rejected", {Guard::kKey, rejected}},
       {"GET",
        "/metrics",
-       {Guard::kKey, [this](const auto&, const auto* caller) { return http::metrics_response(metrics(caller)); }}},
+       {Guard::kKey, [this](const auto&, const auto* caller) { return http::metrics_response(metrics_for(caller)); }}},
       {"POST", "/v1/watches", watch(&WatchRoutes::create), WatchRoutes::kBodyBytesMax},
       {"GET", "/v1/watches", watch(&WatchRoutes::list)},
       {"GET", "/v1/watches/{id}", watch(&WatchRoutes::show)},
@@ -133,12 +135,19 @@ http::Response FrontendService::serve_unrouted(const config::Config& settings, c
   return response;
 }
 
-std::string FrontendService::metrics(const config::ApiKey* caller) {
-  MetricsPage page;
+// A key that has only some retailers gets only their series.
+std::string FrontendService::metrics_for(const config::ApiKey* caller) {
   if (caller != nullptr && !caller->retailers.empty()) {
+    MetricsPage page;
     stats_.write_retailer_metrics(page, *engine_.retailer_directory(caller));
     return page.render();
   }
+  auto all = all_metrics_ ? all_metrics_() : std::nullopt;
+  return all ? std::move(*all) : metrics();
+}
+
+std::string FrontendService::metrics() {
+  MetricsPage page;
   page.gauge({"open_searches", "Searches waiting for replies."}, searches_.open_count());
   settings_.write_metrics(page);
   baskets_.write_metrics(page);

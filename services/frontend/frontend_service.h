@@ -13,14 +13,17 @@ namespace pb::frontend {
 // threads run the routes. The settings and the lexicon must outlive it.
 class FrontendService final : public Lifecycle {
  public:
-  // `serving` has the address and the limits of the server, which stay as they are until it stops.
+  // Gives the metrics of every process of this service, or nothing if it cannot. Any thread may call it.
+  using AllMetrics = std::function<std::optional<std::string>()>;
+
+  // `serving` has the address and the limits of the server, which stay as they are until it stops. With
+  // `all_metrics`, /metrics serves those in place of its own.
   FrontendService(const config::Live& settings, const config::Frontend& serving, const matching::Lexicon& lexicon,
-                  std::optional<wire::ClientKeys> keys);
+                  std::optional<wire::ClientKeys> keys, AllMetrics all_metrics);
   ~FrontendService() override { stop(); }
 
   void on_reload() { engine_.reconfigure(*settings_.current()); }
-  // A key that has only some retailers gets only their series.
-  std::string metrics(const config::ApiKey* caller = nullptr);
+  std::string metrics();
 
  private:
   enum class Guard : std::uint8_t {
@@ -45,10 +48,12 @@ class FrontendService final : public Lifecycle {
   http::Response answer(http::Request& request, const http::Server::ReadBody& read_body);
   http::Response serve(const config::Frontend& settings, const Router::Route& route, const http::Request& request,
                        const http::Server::ReadBody& read_body);
+  std::string metrics_for(const config::ApiKey* caller);
   static http::Response serve_unrouted(const config::Config& settings, const http::Request& request,
                                        const std::string& allowed);
 
   const config::Live& settings_;
+  const AllMetrics all_metrics_;
   const http::HostPort address_;
   search::SearchEngine engine_;
   Access access_;

@@ -40,14 +40,14 @@ test("a Prometheus that scrapes up fires for a stale feed, a missing worker, a b
     files: { "a.csv": "title,price\nKettle,1\n" },
     retailers: { a: feed("a.csv") },
   });
-  const up = await system.launchWatched("up");
+  const up = system.launch("up");
   await system.ready();
   system.write({
     "alerts.yaml": readFileSync(rules, "utf8").replaceAll(/for: \w+/g, "for: 1s"),
     "prometheus.yaml": JSON.stringify({
       global: { scrape_interval: "500ms", evaluation_interval: "500ms" },
       rule_files: ["alerts.yaml"],
-      scrape_configs: [{ job_name: "pricebuster", static_configs: [{ targets: [new URL(up.url).host] }] }],
+      scrape_configs: [{ job_name: "pricebuster", static_configs: [{ targets: [new URL(system.url).host] }] }],
     }),
   });
   const address = `127.0.0.1:${await freePort()}`;

@@ -99,11 +99,17 @@ test("every configuration in the manual is valid", async (t) => {
     ...readFileSync(`${ROOT}/${page}`, "utf8").matchAll(/```toml\n([^]*?)```/g),
   ]);
   assert.ok(examples.length > 5);
+  const faults = [];
   for (const [, example] of examples) {
-    // The whole file is checked before the name is looked up.
-    const { stderr } = await run(t, PRICEBUSTER, ["check", "nobody"], {
-      cwd: tempFolder(t, { "pricebuster.toml": example }),
-    });
-    assert.match(stderr, /nobody/, example);
+    const named = [...example.matchAll(/"([\w-]+\.(?:csv|txt|xlsx))"/g)].map(([, file]) => [file, ""]);
+    const cwd = tempFolder(t, { ...Object.fromEntries(named), "pricebuster.toml": example });
+    const env = Object.fromEntries([...example.matchAll(/\$\{(\w+)/g)].map(([, name]) => [name, "some-secret-value"]));
+    // A retailer's table is read only when it is asked for. The bad barcode then ends the command before any request.
+    const names = new Set([...example.matchAll(/^\[retailers\.([\w-]+)/gm)].map(([, name]) => name));
+    for (const name of names.size > 0 ? names : ["nobody"]) {
+      const { stderr } = await run(t, PRICEBUSTER, ["check", name, "--gtin", "1"], { cwd, env });
+      if (!/nobody|--gtin must be|a worker of your own/.test(stderr)) faults.push(stderr + example);
+    }
   }
+  assert.deepEqual(faults, []);
 });

@@ -167,7 +167,7 @@ test("a bad file is refused with its line, also for a child that is restarted me
   const refusal = new RegExp(`pricebuster\\.toml:${line}: .*PB_UNSET`);
   assert.match(await until(async () => (await overview(system)).configuration.error), refusal);
   await until(() => refusal.test(system.up.stderr));
-  assert.equal(await system.metric("config_refused"), 1);
+  assert.equal(await system.metric("config_refused "), 1);
 
   const children = childrenOf(system.up.pid);
   for (const pid of children) process.kill(pid, "SIGKILL");
@@ -194,7 +194,7 @@ test("a setting that needs a restart says so and keeps its value, while the rest
   await bestIs(system, "20.00");
   assert.deepEqual((await overview(system)).configuration.needs_restart, ["broker.endpoints"]);
   assert.match(system.up.stderr, /need a restart.*broker\.endpoints/);
-  assert.equal(await system.metric("config_needs_restart"), 1);
+  assert.equal(await system.metric("config_needs_restart "), 1);
 });
 
 test("keys are added and revoked, keep their counts, and removing the last does not open the API", async (t) => {
@@ -317,7 +317,7 @@ test("a retailer whose datasource changes asks the new database", async (t) => {
 test("up serves the metrics of all its children, and says which of them is frozen", async (t) => {
   const system = await startUp(t, { files, retailers: { a: feed("a.csv"), b: feed("b.csv") } });
   await system.search(kettle);
-  const of = (prefix) => metric(system.admin, prefix);
+  const of = (prefix) => system.metric(prefix);
   assert.equal(await of('searches_total{result="complete"} '), 1);
   assert.equal(await of('feed_offers{retailer="b",process="worker 1.0"}'), 1);
   assert.equal(await of('workers{retailer="a",process="broker 0"}'), 1);
@@ -328,4 +328,10 @@ test("up serves the metrics of all its children, and says which of them is froze
   assert.equal(await of("child_up"), 3);
   process.kill(worker, "SIGCONT");
   await until(async () => (await of("child_up")) === 4);
+
+  process.kill(
+    childrenOf(system.up.pid).find((pid) => commandOf(pid).includes("frontend")),
+    "SIGKILL",
+  );
+  await until(async () => (await of('child_restarts_total{child="frontend"')) === 1);
 });
