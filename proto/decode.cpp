@@ -90,6 +90,7 @@ Usage read_usage(Value list) {
 
 Welcome read_welcome(Value header) {
   Welcome welcome{.broker = std::string(read_text(header["broker"], kNameBytesMax))};
+  welcome.reads_batches = read_flag(header["batches"]);
   for (const Value source : read_list(header["retailers"], kRetailersMax)) {
     RetailerUsage& retailer = welcome.retailers.emplace_back();
     retailer.name = read_name(source, "name");
@@ -149,6 +150,7 @@ Hello read_hello(Value header) {
 
 Directory read_directory(Value header) {
   Directory directory{.instance = read_name(header, "instance")};
+  directory.reads_batches = read_flag(header["batches"]);
   directory.broker = read_text(header["broker"], kNameBytesMax);
   directory.leaving = read_flag(header["leaving"]);
   for (const Value source : read_list(required(header, "retailers"), kRetailersMax)) {

@@ -32,7 +32,7 @@ class Encoder {
   }
 
   void write(const Welcome& welcome) {
-    out_.text("welcome").text_if_any("broker", welcome.broker);
+    out_.text("welcome").text_if_any("broker", welcome.broker).flag_if_set("batches", welcome.reads_batches);
     if (welcome.retailers.empty()) return;
     out_.key("retailers").begin_array();
     for (const RetailerUsage& retailer : welcome.retailers) {
@@ -93,7 +93,7 @@ class Encoder {
 
   void write(const Directory& directory) {
     out_.text("directory").key("instance").text(directory.instance).text_if_any("broker", directory.broker);
-    out_.flag_if_set("leaving", directory.leaving);
+    out_.flag_if_set("leaving", directory.leaving).flag_if_set("batches", directory.reads_batches);
     out_.key("retailers").begin_array();
     for (const DirectoryEntry& entry : directory.retailers) {
       out_.begin_object().key("name").text(entry.name).key("workers").number(entry.workers);

@@ -153,6 +153,7 @@ struct Directory {
   std::string broker;
   // The broker is about to stop, so new requests should go to another if there is one.
   bool leaving = false;
+  bool reads_batches = false;
 };
 
 // Where a worker takes a retailer's home to be, as told to one broker.
@@ -195,6 +196,7 @@ struct Welcome {
   // As in Directory.
   std::string broker;
   std::vector<RetailerUsage> retailers;
+  bool reads_batches = false;
 };
 
 // Worker to broker.

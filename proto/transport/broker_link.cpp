@@ -34,6 +34,7 @@ void BrokerLink::open(std::size_t index) {
   connection.working = false;
   if (socket) {
     connection.socket = std::move(*socket);
+    connection.socket->on_batch_unsent([this](auto /*peer*/, auto /*why*/, std::size_t count) { on_unsent(count); });
   } else {
     log::warning("cannot open a socket", {{"endpoint", options_.endpoint}, {"error", socket.error().message}});
   }
@@ -48,9 +49,14 @@ bool BrokerLink::send(const Message& message, std::size_t socket) {
   // The first socket works whenever the link is up. Another is used only once it has been answered.
   const std::size_t index = socket % connections_.size();
   if ((index > 0 && connections_[index].working && send_on(index, message)) || send_on(0, message)) return true;
+  on_unsent(1);
+  return false;
+}
+
+void BrokerLink::on_unsent(std::size_t messages) {
+  unsent_ += messages;
   send_failed_ = true;
   beat_now();
-  return false;
 }
 
 void BrokerLink::on_incoming(std::size_t index, Incoming incoming) {

@@ -39,6 +39,8 @@ class BrokerLink {
   void beat_now() { timer_.set(Clock::now()); }
 
   std::uint64_t malformed() const { return malformed_; }
+  // Of the messages given to send().
+  std::uint64_t unsent() const { return unsent_; }
 
  private:
   struct Connection {
@@ -53,6 +55,7 @@ class BrokerLink {
   void on_incoming(std::size_t index, Incoming incoming);
   // Returns whether the socket took it.
   bool send_on(std::size_t index, const Message& message);
+  void on_unsent(std::size_t messages);
   void on_timer();
 
   Context& context_;
@@ -66,6 +69,7 @@ class BrokerLink {
   bool send_failed_ = false;
   bool warned_ = false;
   std::uint64_t malformed_ = 0;
+  std::uint64_t unsent_ = 0;
 };
 
 }  // namespace pb::wire

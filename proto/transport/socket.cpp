@@ -10,8 +10,9 @@
 
 #include "common/infra/base/limits.h"
 #include "common/infra/base/text.h"
-#include "proto/codec.h"
+#include "proto/batch_codec.h"
 #include "proto/transport/backlog.h"
+#include "proto/transport/batcher.h"
 
 namespace pb::wire {
 namespace {
@@ -24,7 +25,7 @@ constexpr Backlog::Limits kBacklogLimits{.peer_bytes = 64 * kMiB, .total_bytes =
 // A connection that says nothing must not hold a descriptor for long.
 constexpr int kHandshakeMs = 5000;
 // So that one busy socket cannot starve timers and other sockets.
-constexpr int kBatchMax = 256;
+constexpr int kReceivedPerTurnMax = 64;
 constexpr std::int64_t kCurveOverheadBytes = 64;
 // ZMQ_ZAP_ENFORCE_DOMAIN has no name in stable builds. It refuses everyone if the authenticator is missing.
 constexpr int kZapEnforceDomain = 93;
@@ -62,10 +63,36 @@ zmq::message_t last_frame(Frames frames, Backlog::Charge charge) {
 }
 // NOLINTEND(*-const-cast,*-owning-memory)
 
-Result<Message> decode_parts(std::span<zmq::message_t> parts) {
-  if (parts.empty() || parts.size() > 2) return Error{"a message must have one or two frames"};
-  return decode(parts[0].to_string_view(),
-                parts.size() == 2 ? std::make_shared<const std::string>(parts[1].to_string_view()) : nullptr);
+bool is_batch(std::span<const zmq::message_t> parts) {
+  return parts.size() == 2 && parts[0].to_string_view() == kBatchHeader;
+}
+
+// Gives `deliver` the message, or each message of a batch.
+template <typename Deliver>
+void decode_parts(std::span<const zmq::message_t> parts, const Deliver& deliver) {
+  if (parts.empty() || parts.size() > 2) return deliver(Error{"a message must have one or two frames"});
+  if (!is_batch(parts)) {
+    const Body body = parts.size() == 2 ? std::make_shared<const std::string>(parts[1].to_string_view()) : nullptr;
+    return deliver(decode(parts[0].to_string_view(), body));
+  }
+  const auto batch = split_batch(parts[1].to_string_view());
+  if (!batch) return deliver(batch.error());
+  for (const auto& [header, body] : *batch)
+    deliver(decode(header, body.empty() ? nullptr : std::make_shared<const std::string>(body)));
+}
+
+// A heartbeat's sender must learn at once whether it left, and a permit is good only for a moment.
+bool may_wait_for_batch(const Message& message) {
+  return std::holds_alternative<Request>(message) || std::holds_alternative<Cancel>(message) ||
+         std::holds_alternative<Reply>(message) || std::holds_alternative<Job>(message) ||
+         std::holds_alternative<JobResult>(message);
+}
+
+// Nothing unless it is a broker's heartbeat.
+std::optional<bool> says_it_reads_batches(const Message& message) {
+  if (const auto* welcome = std::get_if<Welcome>(&message)) return welcome->reads_batches;
+  if (const auto* directory = std::get_if<Directory>(&message)) return directory->reads_batches;
+  return std::nullopt;
 }
 
 // As the lists of admitted keys have it.
@@ -126,7 +153,7 @@ Context::~Context() = default;
 // ZeroMQ's descriptor signals only edges, and sending can swallow one, so both mark the socket for a look.
 class Socket::Channel {
  public:
-  using Handler = std::function<void(zmq::socket_t&, Parts&)>;
+  using Handler = std::function<void(Channel&, Parts&)>;
 
   Channel(EventLoop& loop, zmq::socket_t socket, Handler handler)
       : loop_(loop),
@@ -141,15 +168,37 @@ class Socket::Channel {
   Channel& operator=(const Channel&) = delete;
 
   ~Channel() {
+    on_batch_unsent = nullptr;
+    batcher_.flush();
     EventLoop::remove_poller(poller_);
     loop_.unwatch_descriptor(descriptor_);
   }
 
-  Sent send(Frames frames, std::string_view peer) {
+  Sent send(const Message& message, std::string_view peer) {
+    Frames frames = encode(message);
+    loop_.skip_next_wait();
+    if (may_wait_for_batch(message) && batcher_.hold(peer, frames)) return Sent::kQueued;
+    batcher_.flush(peer);
+    return send_frames(std::move(frames), peer);
+  }
+
+  zmq::socket_t& socket() { return socket_; }
+  Batcher& batcher() { return batcher_; }
+  void stop_monitoring() { zmq_socket_monitor(socket_.handle(), nullptr, 0); }
+
+  std::function<void()> on_disconnected;
+  Unsent on_batch_unsent;
+
+ private:
+  void send_held(std::string_view peer, Frames frames, std::size_t messages) {
+    const Sent sent = send_frames(std::move(frames), peer);
+    if (sent != Sent::kQueued && on_batch_unsent) on_batch_unsent(peer, sent, messages);
+  }
+
+  Sent send_frames(Frames frames, std::string_view peer) {
     constexpr auto kLast = zmq::send_flags::dontwait;
     constexpr auto kMore = zmq::send_flags::dontwait | zmq::send_flags::sndmore;
     may_have_input_ = true;
-    loop_.skip_next_wait();
     // The charge travels with the last frame, and ZeroMQ releases it once that is written or dropped.
     Backlog::Charge charge = peer.empty() ? nullptr : backlog_.admit(std::string(peer), frames);
     if (!peer.empty() && !charge) return Sent::kFull;
@@ -160,13 +209,9 @@ class Socket::Channel {
     return socket_.send(last_frame(std::move(frames), std::move(charge)), kLast) ? Sent::kQueued : Sent::kFull;
   }
 
-  void stop_monitoring() { zmq_socket_monitor(socket_.handle(), nullptr, 0); }
-
-  std::function<void()> on_disconnected;
-
- private:
   bool drain() {
-    for (int count = 0; may_have_input_ && count < kBatchMax; ++count) {
+    batcher_.flush();
+    for (int count = 0; may_have_input_ && count < kReceivedPerTurnMax; ++count) {
       parts_.clear();
       may_have_input_ = receive();
       // A signal that brings no message may be the end of the connection.
@@ -175,7 +220,7 @@ class Socket::Channel {
         if ((events & ZMQ_POLLOUT) == 0) on_disconnected();
         return may_have_input_ = (events & ZMQ_POLLIN) != 0;
       }
-      if (may_have_input_) handler_(socket_, parts_);
+      if (may_have_input_) handler_(*this, parts_);
     }
     return may_have_input_;
   }
@@ -194,6 +239,7 @@ class Socket::Channel {
   EventLoop::PollerId poller_;
   Parts parts_;
   Backlog backlog_{kBacklogLimits};
+  Batcher batcher_{std::bind_front(&Channel::send_held, this)};
   bool may_have_input_ = true;
   bool signalled_ = false;
 };
@@ -210,7 +256,7 @@ std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const 
     zap.bind("inproc://zeromq.zap.01");
     authenticator = std::make_unique<Channel>(
         loop, std::move(zap),
-        [keys = *keys, refused](zmq::socket_t& own, Parts& request) { answer_zap(own, request, keys, refused); });
+        [keys = *keys, refused](Channel& own, Parts& request) { answer_zap(own.socket(), request, keys, refused); });
     const int on = 1;
     zmq_setsockopt(socket.handle(), kZapEnforceDomain, &on, sizeof on);
     socket.set(zmq::sockopt::zap_domain, "pricebuster");
@@ -224,16 +270,20 @@ std::unique_ptr<Socket> Socket::listen(Context& context, EventLoop& loop, const 
   events.connect(kMonitorEndpoint);
   auto monitor = std::make_unique<Channel>(
       loop, std::move(events),
-      [refused = std::move(refused)](zmq::socket_t&, Parts& parts) { on_connection_event(parts.front(), refused); });
+      [refused = std::move(refused)](Channel&, Parts& parts) { on_connection_event(parts.front(), refused); });
   try {
     socket.bind(replace_all(endpoint, "//localhost:", "//127.0.0.1:"));
   } catch (const zmq::error_t& error) {
     throw std::runtime_error(cat("cannot listen on ", endpoint, ": ", error.what()));
   }
-  const auto deliver = [receiver = std::move(receiver), secured = keys.has_value()](zmq::socket_t&, Parts& parts) {
+  const auto deliver = [receiver = std::move(receiver), secured = keys.has_value()](Channel& own, Parts& parts) {
     const char* user = secured ? zmq_msg_gets(parts.back().handle(), "User-Id") : "any";
     const auto role = kRoleNames.find(user == nullptr ? "" : user);
-    if (role) receiver({parts[0].to_string(), *role, decode_parts(std::span(parts).subspan(1))});
+    if (!role) return;
+    const std::string peer = parts[0].to_string();
+    const auto frames = std::span(parts).subspan(1);
+    if (is_batch(frames)) own.batcher().set_reads_batches(peer, true);
+    decode_parts(frames, [&](Result<Message> message) { receiver({peer, *role, std::move(message)}); });
   };
   auto result = std::make_unique<Socket>(std::make_unique<Channel>(loop, std::move(socket), deliver));
   result->authenticator_ = std::move(authenticator);
@@ -260,8 +310,12 @@ Result<std::unique_ptr<Socket>> Socket::connect(Context& context, EventLoop& loo
     socket.set(zmq::sockopt::curve_publickey, public_key_of(keys->secret));
   }
   socket.connect(endpoint);
-  const auto deliver = [receiver = std::move(receiver)](zmq::socket_t&, Parts& parts) {
-    receiver({.message = decode_parts(parts)});
+  const auto deliver = [receiver = std::move(receiver)](Channel& own, Parts& parts) {
+    decode_parts(parts, [&](Result<Message> message) {
+      if (const auto reads = message ? says_it_reads_batches(*message) : std::nullopt)
+        own.batcher().set_reads_batches({}, *reads);
+      receiver({.message = std::move(message)});
+    });
   };
   auto channel = std::make_unique<Channel>(loop, std::move(socket), deliver);
   channel->on_disconnected = std::move(disconnected);
@@ -275,8 +329,8 @@ Socket::~Socket() {
   if (monitor_) channel_->stop_monitoring();
 }
 
-Socket::Sent Socket::send(const Message& message, std::string_view peer) {
-  return channel_->send(encode(message), peer);
-}
+Socket::Sent Socket::send(const Message& message, std::string_view peer) { return channel_->send(message, peer); }
+
+void Socket::on_batch_unsent(Unsent callback) { channel_->on_batch_unsent = std::move(callback); }
 
 }  // namespace pb::wire

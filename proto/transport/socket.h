@@ -56,8 +56,11 @@ class Socket {
   explicit Socket(std::unique_ptr<Channel> channel);
   ~Socket();
 
-  // Only the broker's socket takes a peer.
+  // Only the broker's socket takes a peer. A message of a search may wait for others until the end of the loop's turn.
   Sent send(const Message& message, std::string_view peer = {});
+  // `callback` hears of messages that were queued, but could not be sent after their wait. It may not send.
+  using Unsent = std::function<void(std::string_view peer, Sent why, std::size_t messages)>;
+  void on_batch_unsent(Unsent callback);
 
  private:
   std::unique_ptr<Channel> channel_;

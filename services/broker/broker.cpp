@@ -47,7 +47,7 @@ bool Broker::on_frontend_message(const Peer& peer, wire::Message& message, TimeP
   const auto* subscribe = std::get_if<wire::Subscribe>(&message);
   if (subscribe == nullptr) return false;
   if (subscribe->quiet) {
-    shared_.outbox.push_back({peer, wire::Welcome{}});
+    shared_.outbox.push_back({peer, wire::Welcome{.reads_batches = true}});
   } else if (subscribers_.insert_or_assign(peer, now).second) {
     shared_.outbox.push_back({peer, directory(now)});
   }
@@ -165,13 +165,14 @@ Handover::Load Broker::load() const {
 }
 
 wire::Directory Broker::directory(TimePoint now) const {
-  wire::Directory directory{.instance = instance_, .broker = name_, .leaving = handover_.is_leaving()};
+  wire::Directory directory{
+      .instance = instance_, .broker = name_, .leaving = handover_.is_leaving(), .reads_batches = true};
   for (const auto& [name, queue] : queues_) directory.retailers.push_back(queue.entry(now));
   return directory;
 }
 
 wire::Welcome Broker::welcome(const Worker& worker, TimePoint now) const {
-  wire::Welcome welcome{.broker = name_};
+  wire::Welcome welcome{.broker = name_, .reads_batches = true};
   for (const std::string& name : worker.retailers) {
     wire::Usage usage = ledgers_.at(name).usage(now);
     if (!usage.empty()) welcome.retailers.push_back({name, std::move(usage)});

@@ -91,6 +91,7 @@ void BrokerService::on_start() {
   socket_ = wire::Socket::listen(
       context_, loop_, endpoint_, keys_, [this](wire::Incoming incoming) { on_incoming(std::move(incoming)); },
       [this](wire::Socket::Refusal cause, std::string_view peer) { refusals_.add(cause, peer, Clock::now()); });
+  socket_->on_batch_unsent(std::bind_front(&BrokerService::on_unsent, this));
   // After the socket's own poller, which delivers the messages.
   flusher_ = loop_.add_poller([this] {
     flush();
@@ -153,13 +154,19 @@ void BrokerService::flush() {
     for (const auto& [peer, message] : outbox_) {
       log_routing(message);
       const auto sent = socket_->send(message, peer);
-      peer_full_ += sent == wire::Socket::Sent::kFull ? 1U : 0U;
-      if (sent != wire::Socket::Sent::kUnreachable) continue;
-      ++peer_gone_;
-      broker_.on_unreachable(peer, Clock::now());
+      if (sent != wire::Socket::Sent::kQueued) on_unsent(peer, sent, 1);
     }
   }
   timer_.set(std::max(broker_.next_wakeup(), TimePoint{}));
+}
+
+void BrokerService::on_unsent(std::string_view peer, wire::Socket::Sent why, std::size_t messages) {
+  if (why == wire::Socket::Sent::kFull) {
+    peer_full_ += messages;
+  } else {
+    peer_gone_ += messages;
+    broker_.on_unreachable(Peer(peer), Clock::now());
+  }
 }
 
 std::string BrokerService::metrics() {

@@ -36,6 +36,7 @@ class BrokerService final : public Lifecycle {
   void drain();
   void on_incoming(wire::Incoming incoming);
   void flush();
+  void on_unsent(std::string_view peer, wire::Socket::Sent why, std::size_t messages);
   void write_metrics(MetricsPage& page) const;
 
   const config::Live& live_;

@@ -161,7 +161,7 @@ void WorkerLoop::on_job(std::size_t broker, wire::Job job) {
     return;
   }
   ++served.jobs.at(static_cast<std::size_t>(Status::kBusy));
-  unsent_ += links_[broker]->send(wire::JobResult{job.job, job.retailer, {Status::kBusy}}) ? 0U : 1U;
+  links_[broker]->send(wire::JobResult{job.job, job.retailer, {Status::kBusy}});
 }
 
 Detached WorkerLoop::serve(ServedRetailer& served, std::size_t broker, wire::Job job) {
@@ -199,7 +199,7 @@ Detached WorkerLoop::serve(ServedRetailer& served, std::size_t broker, wire::Job
                 {"detail", clip(outcome.detail, kDetailBytesMax)},
                 {"elapsed_ms", cat(to_millis(Clock::now() - start).count())}});
   }
-  unsent_ += links_[broker]->send(wire::JobResult{job.job, std::move(job.retailer), std::move(outcome)}) ? 0U : 1U;
+  links_[broker]->send(wire::JobResult{job.job, std::move(job.retailer), std::move(outcome)});
 }
 
 AskPermit WorkerLoop::permits_for(const config::Retailer& retailer) {
@@ -247,9 +247,11 @@ void WorkerLoop::write_metrics(MetricsPage& page, Totals& totals) const {
   }
   const auto brokers_up = static_cast<std::size_t>(std::ranges::count_if(links_, &wire::BrokerLink::up));
   totals.brokers_up = std::max(totals.brokers_up, brokers_up);
-  for (const auto& link : links_) totals.malformed += link->malformed();
+  for (const auto& link : links_) {
+    totals.malformed += link->malformed();
+    totals.unsent += link->unsent();
+  }
   totals.unexpected += unexpected_;
-  totals.unsent += unsent_;
   totals.pool += runtime_.pool_stats();
 }
 

@@ -67,7 +67,6 @@ class WorkerLoop final : public Lifecycle {
   ServedRetailers served_;
   std::vector<std::unique_ptr<wire::BrokerLink>> links_;
   bool stopping_ = false;
-  std::uint64_t unsent_ = 0;
   std::uint64_t unexpected_ = 0;
 };
 

@@ -49,6 +49,19 @@ test("what brokers and workers send fits the schemas", async (t) => {
   for (const example of examples) (example.v ? checkHeader : checkBody)(example);
 });
 
+test("a broker reads a batch, and sends batches only to a peer that has sent one", async (t) => {
+  const system = await deploy(t, settings);
+  const requests = ["x", "y", "z"].map((retailer) => request(retailer, "kettle"));
+  const [plain, batching] = [1, 2].map(() => connectPeer(t, system.endpoints[0]));
+  const pieces = requests.map((each) => JSON.stringify({ v: 1, ...each })).map((text) => `${text.length}:${text}0:`);
+  await batching.sendRaw(['{"v":1,"type":"batch"}', pieces.join("")]);
+  const { body } = await until(() => batching.ofType("batch")[0]);
+  assert.deepEqual(body.match(/(?<="retailer":")\w/g), ["x", "y", "z"]);
+
+  for (const each of requests) await plain.send(each);
+  await until(() => plain.ofType("reply").length === 3);
+});
+
 test("malformed messages are counted and dropped, and a huge frame ends the connection", async (t) => {
   const system = await deploy(t, settings);
   const peer = connectPeer(t, system.endpoints[0]);
@@ -59,6 +72,7 @@ test("malformed messages are counted and dropped, and a huge frame ends the conn
     ['{"v":9,"type":"watch"}'],
     ['{"v":1,"type":"request"}'],
     ["{}", "{}", "{}"],
+    ['{"v":1,"type":"batch"}', "9:{}0:"],
   ];
   for (const frames of malformed) await peer.sendRaw(frames);
   await until(

@@ -1,15 +1,19 @@
 #include "common/infra/json/json.h"
-#include "proto/codec.h"
+#include "proto/batch_codec.h"
 #include "services/frontend/result_writer.h"
 #include "services/lib/search/gather.h"
 #include "tests/fuzz/fuzz.h"
 
-// The input is taken for a header, and for a body that goes all the way into an answer.
+// The input is taken for a header, for a batch, and for a body that goes all the way into an answer.
 void pb::fuzz(std::string_view input) {
   const auto body = std::make_shared<const std::string>(input);
   if (const auto message = wire::decode(input, body)) {
     const wire::Frames frames = wire::encode(*message);
     require(static_cast<bool>(wire::decode(frames.header, frames.body)));
+  }
+
+  if (const auto batch = wire::split_batch(input)) {
+    for (const wire::BatchedFrames& frames : *batch) require(frames.header.size() + frames.body.size() < input.size());
   }
 
   static const auto lexicon = matching::Lexicon::load();

@@ -10,8 +10,10 @@ export function connectPeer(t, endpoint, options = {}) {
   socket.events.on("disconnect", () => events.push("disconnected"));
   socket.connect(endpoint);
   const listening = (async () => {
-    for await (const [header, body] of socket)
-      received.push({ header: JSON.parse(header), body: body && JSON.parse(body) });
+    for await (const [frame, body] of socket) {
+      const header = JSON.parse(frame);
+      received.push({ header, body: body && (header.type === "batch" ? String(body) : JSON.parse(body)) });
+    }
   })();
   defer(t, () => (socket.close(), listening));
   return {

@@ -127,9 +127,7 @@ void BrokerClient::publish_directory() {
 
 // A request that no socket takes makes its link report a loss, and is then sent again.
 void BrokerClient::flush() {
-  for (const auto& [broker, message, sequence] : router_.take_outbox()) {
-    unsent_ += links_[broker]->send(message, sequence) ? 0U : 1U;
-  }
+  for (const auto& [broker, message, sequence] : router_.take_outbox()) links_[broker]->send(message, sequence);
 }
 
 std::shared_ptr<const RetailerDirectory> BrokerClient::retailer_directory() const {
@@ -140,7 +138,11 @@ std::shared_ptr<const RetailerDirectory> BrokerClient::retailer_directory() cons
 void BrokerClient::write_metrics(MetricsPage& page) {
   loop_.call([&] {
     std::uint64_t malformed = 0;
-    for (const auto& link : links_) malformed += link->malformed();
+    std::uint64_t unsent = 0;
+    for (const auto& link : links_) {
+      malformed += link->malformed();
+      unsent += link->unsent();
+    }
     const RequestRouter::Stats& stats = router_.stats();
     page.gauge({"brokers_up", "Brokers that answer."}, router_.retailer_directory().brokers_up());
     page.counter({"resent_requests_total", "Requests moved to another broker."}, stats.resent);
@@ -149,7 +151,7 @@ void BrokerClient::write_metrics(MetricsPage& page) {
     page.dropped_messages("unknown_reply", stats.unknown);
     page.dropped_messages("malformed", malformed);
     page.dropped_messages("forbidden", unexpected_);
-    page.dropped_messages("peer_full", unsent_);
+    page.dropped_messages("peer_full", unsent);
   });
 }
 

@@ -43,7 +43,6 @@ class BrokerClient final : public Lifecycle {
   EventLoop loop_;
   RequestRouter router_;
   std::vector<std::unique_ptr<wire::BrokerLink>> links_;
-  std::uint64_t unsent_ = 0;
   std::uint64_t unexpected_ = 0;
   mutable Mutex mutex_;
   // A copy of the router's, for other threads.
