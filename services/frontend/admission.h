@@ -16,6 +16,12 @@ class Admission {
  public:
   // Overload never lowers the limit below this.
   static constexpr std::size_t kLimitMin = 256;
+  // With so many searches open, their threads wait noticeably for a core.
+  static constexpr std::size_t kCrowd = 1000;
+
+  // How much earlier than usual a search should stop waiting, so that it is answered in time beside the other open
+  // ones.
+  static Duration margin_for(std::size_t open, Duration deadline);
 
   // Admitted searches count as open for as long as this lives.
   struct Place {
@@ -49,6 +55,7 @@ class Admission {
 
  private:
   void leave(std::size_t count);
+  void lower_limit(double bearable, Duration doubling_time, TimePoint now) REQUIRES(mutex_);
   double limit(TimePoint now) const REQUIRES(mutex_);
 
   const std::size_t open_max_;

@@ -7,7 +7,6 @@ namespace {
 constexpr Millis kFirstClientCheck = 200ms;
 constexpr Millis kLastClientCheck = 1s;
 // With thousands of searches open, that looking would cost them their deadlines.
-constexpr std::size_t kCrowd = 1000;
 constexpr Millis kCrowdedClientCheck = 5s;
 // Proxies and firewalls drop a connection that is silent for long.
 constexpr Duration kKeepAliveInterval = 5s;
@@ -22,8 +21,8 @@ AdmittedSearches::AdmittedSearches(const Services& services, Admission::Place pl
       client_left_(request.client_left),
       key_name_(caller == nullptr ? "" : caller->name),
       group_(services.engine, reports_every_reply),
-      client_checks_(place_.open_before > kCrowd ? Backoff(kCrowdedClientCheck, kCrowdedClientCheck)
-                                                 : Backoff(kFirstClientCheck, kLastClientCheck)),
+      client_checks_(place_.open_before >= Admission::kCrowd ? Backoff(kCrowdedClientCheck, kCrowdedClientCheck)
+                                                             : Backoff(kFirstClientCheck, kLastClientCheck)),
       next_keep_alive_(arrival_ + kKeepAliveInterval) {}
 
 AdmittedSearches::~AdmittedSearches() {
@@ -32,7 +31,8 @@ AdmittedSearches::~AdmittedSearches() {
 
 std::string AdmittedSearches::open(search::SearchOptions options) {
   ++unanswered_;
-  return group_.open(std::move(options), arrival_);
+  const Duration margin = Admission::margin_for(place_.open_before, options.deadline());
+  return group_.open(std::move(options), arrival_, margin);
 }
 
 std::optional<search::SearchGroup::Progress> AdmittedSearches::advance(const http::Response::Write& write) {

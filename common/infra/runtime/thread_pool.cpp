@@ -13,6 +13,8 @@ namespace {
 // Ten thousand threads with the usual 8 MiB would ask for more address space than some hosts grant.
 constexpr std::size_t kStackBytes = 2 * kMiB;
 constexpr Millis kWatchdogInterval = 50ms;
+// The watchdog looks at every thread while it holds the lock, so it looks less often at thousands.
+constexpr Duration kWatchdogIntervalPerThread = 100us;
 
 bool runs_cleanly(const std::function<void()>& function) {
   try {
@@ -139,7 +141,8 @@ void ThreadPool::run_watchdog() {
     std::list<Thread> ended;
     {
       MutexLock lock(mutex_);
-      if (running_ || !threads_.empty()) changed_.wait_for(lock.native(), kWatchdogInterval);
+      if (running_ || !threads_.empty())
+        changed_.wait_for(lock.native(), kWatchdogInterval + kWatchdogIntervalPerThread * std::ssize(threads_));
       last_round = !running_ && threads_.empty();
       const TimePoint now = Clock::now();
       for (Thread& thread : threads_) {

@@ -36,7 +36,7 @@ class Gather {
 
   // When waiting must end, so that the answer can be ranked and written by the deadline.
   TimePoint cutoff() const;
-  // Keeps more time back, for other searches that its thread must rank by the same deadline.
+  // Keeps more time back, for other searches that must be ranked at the same time.
   void keep_time_for_others(Duration time) { for_others_ = time; }
   // What ranking and writing its result is expected to take.
   Duration time_to_answer() const;

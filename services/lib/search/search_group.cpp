@@ -9,12 +9,14 @@ SearchGroup::~SearchGroup() {
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the check does not see the move through try_emplace.
-std::string SearchGroup::open(SearchOptions options, TimePoint arrival) {
+std::string SearchGroup::open(SearchOptions options, TimePoint arrival, Duration margin) {
   const std::size_t number = ++opened_;
   OpenSearch& search = searches_
                            .try_emplace(number, engine_.next_search_id(), std::move(options), arrival, engine_.lexicon_,
                                         engine_.pace_.time_per_offer(), &engine_.judged_replies_)
                            .first->second;
+  search.margin = margin;
+  search.gather.keep_time_for_others(margin);
   const Gather& gather = search.gather;
   search.wants_every_reply =
       reports_every_reply_ || gather.may_have_second_round() || may_need_first_rates(gather.options());
@@ -75,7 +77,7 @@ SearchGroup::Progress SearchGroup::advance(TimePoint limit) {
 void SearchGroup::share_time() {
   Duration later_work{};
   for (auto& [number, search] : searches_ | std::views::reverse) {
-    search.gather.keep_time_for_others(later_work);
+    search.gather.keep_time_for_others(later_work + search.margin);
     later_work += search.gather.time_to_answer();
   }
 }

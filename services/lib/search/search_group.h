@@ -26,8 +26,8 @@ class SearchGroup {
   SearchGroup& operator=(const SearchGroup&) = delete;
   ~SearchGroup();
 
-  // Returns the search's ID. Its deadline counts from `arrival`.
-  std::string open(SearchOptions options, TimePoint arrival);
+  // Returns the search's ID. Its deadline counts from `arrival`. It stops waiting earlier than usual by `margin`.
+  std::string open(SearchOptions options, TimePoint arrival, Duration margin = {});
   // Waits until something happens, or until `limit`.
   Progress advance(TimePoint limit);
   // What an open search has found. Nothing if ranking it now could make its final result late.
@@ -42,6 +42,7 @@ class SearchGroup {
     Gather gather;
     // The IDs under which its rounds were sent.
     std::vector<std::string> rounds;
+    Duration margin{};
     std::size_t unanswered = 0;
     bool wants_every_reply = false;
     bool asked_for_rates = false;

@@ -46,6 +46,20 @@ TEST(Admission, OneLuckySearchDoesNotRaiseTheLimit) {
   EXPECT_EQ(fill(admission, kNow), 1000U);
 }
 
+TEST(Admission, ACrowdGetsAMarginAndLosesRoomOnceMostOfThatIsUsed) {
+  EXPECT_EQ(Admission::margin_for(999, 4s), 0s);
+  EXPECT_EQ(Admission::margin_for(5000, 4s), 100ms);
+  EXPECT_EQ(Admission::margin_for(5000, 300ms), 30ms);
+  Admission admission(10'000);
+  const auto crowd = admission.admit(kNow, 5000);
+  admission.learn({.open_before = 5000, .deadline = 4s, .elapsed = 3940ms}, kNow);
+  admission.learn({.open_before = 5000, .deadline = 50ms, .elapsed = 60ms}, kNow);
+  EXPECT_TRUE(admission.admit(kNow));
+  admission.learn({.open_before = 5000, .deadline = 4s, .elapsed = 3960ms}, kNow);
+  EXPECT_FALSE(admission.admit(kNow));
+  EXPECT_TRUE(admission.admit(kNow + 500ms));
+}
+
 TEST(Admission, AFewSearchesAreNeverRefusedForOverload) {
   Admission admission(5000);
   admission.learn({.open_before = 3, .deadline = 3s, .elapsed = 2s, .queued = 2s}, kNow);
