@@ -1,3 +1,5 @@
+#include <fcntl.h>
+
 #include "common/infra/http/server.h"
 #include "common/infra/runtime/log.h"
 #include "common/infra/runtime/process.h"
@@ -35,6 +37,8 @@ void fit_connections_to_file_limit(config::Frontend& settings) {
 }
 
 frontend::FrontendService::AllMetrics metrics_from_supervisor() {
+  // The solver's process must not inherit it.
+  fcntl(kAllMetricsDescriptor, F_SETFD, FD_CLOEXEC);
   return [link = std::make_shared<MetricsLink>(kAllMetricsDescriptor), mutex = std::make_shared<Mutex>()] {
     const TimePoint limit = Clock::now() + kSupervisorPatience;
     const MutexLock lock(*mutex);

@@ -17,6 +17,12 @@ constexpr std::size_t kTagBytesMax = 70;
 constexpr std::size_t kTagRunsMax = 6;
 constexpr std::string_view kDigits = "0123456789";
 
+// Only money is written as "499:-" or "49,-", and shops that write so often leave the currency out.
+bool has_dash_for_cents(std::string_view folded) {
+  const std::string_view after = folded.substr(folded.find_last_of(kDigits) + 1);
+  return after.starts_with(":-") || after.starts_with(",-") || after.starts_with(".-");
+}
+
 class TagFinder {
  public:
   TagFinder(const Outline& page, std::size_t begin, std::size_t end, const PriceContext& context)
@@ -94,7 +100,7 @@ class TagFinder {
     }
     if (!has_sign(tag.text) && is_sign(text(tag.end)) && are_neighbours(run, tag.end))
       tag.text += ' ' + text(tag.end++);
-    tag.has_sign = has_sign(tag.text);
+    tag.has_sign = has_sign(tag.text) || has_dash_for_cents(tag.text);
     return tag;
   }
 

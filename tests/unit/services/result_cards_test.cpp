@@ -33,6 +33,14 @@ std::string three_mugs(std::string_view layout) {
   return html;
 }
 
+TEST(ResultCards, TakeADashForCentsInPlaceOfACurrency) {
+  for (const std::string dash : {":-", ",-", ".-"}) {
+    EXPECT_EQ(
+        cards_in(three_mugs("<li><a href='/p/NUMBER'><h3>NAME Mug</h3><span>NUMBER9" + dash + "</span></a></li>")),
+        (Lines{"Tin Mug: 49" + dash, "Oak Mug: 59" + dash, "Glass Mug: 69" + dash}));
+  }
+}
+
 TEST(ResultCards, AreFoundInAnyLayout) {
   for (const char* layout :
        {"<li><a href='/p/NUMBER'><img src='/NUMBER.png'></a><h3><a href='/p/NUMBER'>NAME Mug</a></h3><b>PRICE</b></li>",
