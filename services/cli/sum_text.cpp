@@ -8,6 +8,15 @@
 namespace pb::cli {
 namespace {
 
+// The rate with no more decimals than the line needs to add up.
+Decimal shortened(const Decimal& rate, const Decimal& subtotal, Currency currency) {
+  constexpr int kDecimalsMin = 4;
+  const auto converted = [&](const Decimal& by) { return (subtotal * by).rounded(currency.digits()); };
+  int decimals = kDecimalsMin;
+  while (converted(rate.rounded(decimals)) != converted(rate)) ++decimals;
+  return rate.rounded(decimals);
+}
+
 // A label and its amount, in two aligned columns.
 class SumLines {
  public:
@@ -44,7 +53,8 @@ std::string sum_lines(const ShownOffer& offer, const Money& price, const Money& 
   if (offer.rate) {
     converted = (subtotal * *offer.rate).rounded(total.currency.digits());
     lines.add("Subtotal", money_text(Money{subtotal, price.currency}));
-    lines.add(cat("x ", offer.rate->to_string(), ' ', total.currency.code(), " per ", price.currency.code()),
+    lines.add(cat("x ", shortened(*offer.rate, subtotal, total.currency).to_string(), ' ', total.currency.code(),
+                  " per ", price.currency.code()),
               money_text(Money{converted, total.currency}));
   }
   // The total is rounded once, from exact parts, so it can differ from the sum of the rounded ones.

@@ -5,6 +5,8 @@ import { amount, count, decimal, roughly } from "./wording.js";
 
 /** @import { CostedOffer, Money, Result } from "./api.js" */
 
+const RATE_DECIMALS_MIN = 4;
+
 /** @param {string} label @param {string} value */
 const line = (label, value, kind = "div") => element(kind, element("dt", label), element("dd", value));
 
@@ -26,6 +28,15 @@ function partsOf({ order_quantity, price, discount, order_fee, tax, tax_percent,
   return parts.flatMap(([label, exact]) => (exact ? [{ label, value: round(exact, digits) }] : []));
 }
 
+/** The rate with no more decimals than the line needs to add up. @param {string} rate @param {string} subtotal @param {string} converted */
+function shortened(rate, subtotal, converted) {
+  for (let decimals = RATE_DECIMALS_MIN; decimals < decimalsOf(rate); decimals++) {
+    const short = round(rate, decimals);
+    if (!isZero(short) && round(multiply(subtotal, short), decimalsOf(converted)) === converted) return short;
+  }
+  return rate;
+}
+
 /** @param {CostedOffer} offer @param {Result} result */
 function linesOf(offer, result) {
   const { price, rate, total } = offer;
@@ -36,13 +47,14 @@ function linesOf(offer, result) {
   const converted = rate ? round(multiply(subtotal, rate.value), decimalsOf(total.amount)) : subtotal;
   // The total is rounded once, from exact parts, so it can differ from the sum of the rounded ones.
   const rounding = add(total.amount, negate(converted));
+  const currencies = `${total.currency} per ${price.currency}`;
   const isNet = result.prices === "net" && !offer.caveats.includes("tax_unknown");
   return element(
     "dl.sum",
     ...parts.map(({ label, value }) => line(label, listed(value))),
     !offer.shipping && line("Shipping", "not stated"),
     rate && line("Subtotal", listed(subtotal), "div.subtotal"),
-    rate && line(`× ${decimal(rate.value)} ${total.currency} per ${price.currency}`, due(converted)),
+    rate && line(`× ${decimal(shortened(rate.value, subtotal, converted))} ${currencies}`, due(converted)),
     !isZero(rounding) && line("Rounding", due(rounding)),
     line(isNet ? "Total without tax" : "Total", amount(total), "div.due"),
   );
