@@ -53,6 +53,12 @@ add_subdirectory(proto)
 add_subdirectory(services)
 include(cmake/Package.cmake)
 
+# No search waits for this code, and less optimisation saves about a third of the time to compile it.
+foreach(target IN ITEMS pricebuster pb_add pb_alerting pb_basket_service pb_compare pb_config pb_crypto pb_demo_shop
+                        pb_mail pb_render pb_sql pb_store pb_watcher pb_watching)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 if(PB_TESTS)
   enable_testing()
   add_subdirectory(tests)
