@@ -30,8 +30,8 @@ target_compile_options(pb_options INTERFACE "-ffile-prefix-map=${PROJECT_SOURCE_
 # Designated initialisers leave fields out on purpose.
 target_compile_options(pb_options INTERFACE -Wall -Wextra -Wconversion -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 reports these falsely inside std::string and std::optional.
-  target_compile_options(pb_options INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+  # GCC 12 reports these falsely inside std::string, std::string_view and std::optional.
+  target_compile_options(pb_options INTERFACE -Wno-restrict -Wno-stringop-overread -Wno-maybe-uninitialized)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # It reports libstdc++ 12's own use of get_temporary_buffer.
   target_compile_options(pb_options INTERFACE -Wno-deprecated-declarations)
@@ -39,6 +39,10 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
   # A unity build includes each source, so GCC takes its local types for those of a header.
   target_compile_options(pb_options INTERFACE -Wno-subobject-linkage)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC collects its garbage less often, which saves about a twentieth of its time.
+  target_compile_options(pb_options INTERFACE --param=ggc-min-heapsize=524288)
 endif()
 if(PB_WARNINGS_AS_ERRORS)
   target_compile_options(pb_options INTERFACE -Werror)

@@ -1,5 +1,6 @@
 # From the project's root: docker build -f deploy/Dockerfile -t pricebuster .
 # The other images are chosen with --target: chromium, postgres and proxy.
+# Without BuildKit, Docker builds every stage before the target, so those that need no compiler come first.
 FROM debian:bookworm-slim AS proxy
 COPY deploy/packages/proxy.txt /tmp/
 RUN apt-get update && xargs -a /tmp/proxy.txt apt-get install -y --no-install-recommends && rm -rf /var/lib/apt/lists/*
@@ -7,6 +8,21 @@ COPY deploy/nginx.conf /etc/nginx/nginx.conf
 USER 10001:10001
 STOPSIGNAL SIGQUIT
 CMD ["nginx", "-e", "stderr", "-g", "daemon off;"]
+
+FROM debian:bookworm-slim AS postgres
+COPY deploy/packages/postgres.txt /tmp/
+# The setting keeps the package from making a database of its own.
+RUN mkdir /etc/postgresql-common && echo "create_main_cluster = false" >/etc/postgresql-common/createcluster.conf \
+    && apt-get update && DEBIAN_FRONTEND=noninteractive UCF_FORCE_CONFFOLD=1 \
+       xargs -a /tmp/postgres.txt apt-get install -y --no-install-recommends && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --user-group --no-create-home pricebuster \
+    && install -d -o pricebuster -g pricebuster /var/lib/pricebuster /run/postgresql
+COPY deploy/start-postgres.sh /usr/local/bin/start-postgres
+USER 10001:10001
+ENV PATH=/usr/lib/postgresql/15/bin:/usr/local/bin:/usr/bin:/bin PGDATA=/var/lib/pricebuster/postgres
+# On SIGTERM it would wait for its clients to leave.
+STOPSIGNAL SIGINT
+CMD ["start-postgres"]
 
 FROM debian:bookworm-slim AS build
 COPY deploy/packages/build.txt /tmp/
@@ -36,21 +52,6 @@ USER 10001:10001
 ENV PRICEBUSTER_CONFIG=/etc/pricebuster/pricebuster.toml PRICEBUSTER_STATE_DIR=/var/lib/pricebuster
 ENTRYPOINT ["pricebuster"]
 CMD ["up", "--listen", "0.0.0.0:8080"]
-
-FROM debian:bookworm-slim AS postgres
-COPY deploy/packages/postgres.txt /tmp/
-# The setting keeps the package from making a database of its own.
-RUN mkdir /etc/postgresql-common && echo "create_main_cluster = false" >/etc/postgresql-common/createcluster.conf \
-    && apt-get update && DEBIAN_FRONTEND=noninteractive UCF_FORCE_CONFFOLD=1 \
-       xargs -a /tmp/postgres.txt apt-get install -y --no-install-recommends && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 10001 --user-group --no-create-home pricebuster \
-    && install -d -o pricebuster -g pricebuster /var/lib/pricebuster /run/postgresql
-COPY deploy/start-postgres.sh /usr/local/bin/start-postgres
-USER 10001:10001
-ENV PATH=/usr/lib/postgresql/15/bin:/usr/local/bin:/usr/bin:/bin PGDATA=/var/lib/pricebuster/postgres
-# On SIGTERM it would wait for its clients to leave.
-STOPSIGNAL SIGINT
-CMD ["start-postgres"]
 
 FROM pricebuster AS chromium
 USER root

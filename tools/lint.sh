@@ -19,5 +19,5 @@ npx tsc -p tsconfig.json
 shellcheck -x "${scripts[@]}"
 node tools/check_includes.js
 
-cmake --preset release -B build-lint -DPB_TESTS=ON --log-level=WARNING >/dev/null
+cmake --preset release -B build-lint -DPB_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON --log-level=WARNING >/dev/null
 node tools/tidy.js build-lint
