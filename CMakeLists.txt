@@ -49,6 +49,8 @@ if(PB_WARNINGS_AS_ERRORS)
 endif()
 if(PB_SANITIZE)
   target_compile_options(pb_options INTERFACE -fsanitize=${PB_SANITIZE} -fno-sanitize-recover=all -g1 -O1)
+  # UBSan's check of dynamic types opens a pipe, so it raises false alarms in the tests that use up all descriptors.
+  target_compile_options(pb_options INTERFACE -fno-sanitize=vptr)
   target_link_options(pb_options INTERFACE -fsanitize=${PB_SANITIZE})
 endif()
 

@@ -77,7 +77,7 @@ test("baskets past the limit are refused, and hanging up cancels them", async (t
 test("whatever becomes of the solver, the local search's plan stands", async (t) => {
   const { lines, ...market } = partsMarket(60, 15);
   const system = await deploy(t, market);
-  for (const signal of ["SIGSEGV", "SIGSTOP"]) {
+  for (const signal of ["SIGABRT", "SIGSTOP"]) {
     const answer = priceList(system, { lines });
     const solver = await solverOf(system);
     await until(() => /^Max address space\s+\d+/m.test(readFileSync(`/proc/${solver}/limits`, "utf8")));
