@@ -50,6 +50,7 @@ struct Loan {
   Backlog::Charge charge;
 };
 
+// tests/tsan-suppressions.txt names this function.
 // NOLINTBEGIN(*-const-cast,*-owning-memory): ZeroMQ only reads the bytes, and releases them through the hint.
 void end_loan(void* /*data*/, void* hint) { delete static_cast<Loan*>(hint); }
 
