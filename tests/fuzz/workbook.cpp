@@ -35,6 +35,8 @@ std::string zip_members(std::string_view input) {
     if (archive_write_header(zip, entry) == ARCHIVE_OK) archive_write_data(zip, content.data(), content.size());
     archive_entry_free(entry);
   }
+  // After a member that it refuses, freeing alone would leak its buffer.
+  archive_write_close(zip);
   archive_write_free(zip);
   return bytes;
 }
