@@ -15,5 +15,5 @@ foreach(script IN LISTS scripts)
   string(REPLACE ".test.js" "" name "${script}")
   add_test(NAME "${name}" COMMAND "${NODE}" --test-reporter=spec "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
   set_tests_properties("${name}" PROPERTIES TIMEOUT 600 ENVIRONMENT
-    "PRICEBUSTER=$<TARGET_FILE:pricebuster>;TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/tsan-suppressions.txt")
+    "PRICEBUSTER=$<TARGET_FILE:pricebuster>;ASAN_OPTIONS=allocator_may_return_null=1;TSAN_OPTIONS=allocator_may_return_null=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/tsan-suppressions.txt")
 endforeach()

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "common/config/node.h"
+#include "common/infra/tables/xls_helper.h"
 #include "services/cli/basket.h"
 #include "services/cli/commands.h"
 #include "services/cli/table.h"
@@ -177,8 +178,6 @@ class CommandLine {
                     {"deadline_ms", "Answer within this time, and use it to look for a cheaper plan"},
                     {"max_age_s", "Take no cached reply that is older"}},
                    basket_.parameters);
-    // The front end starts this itself, so the help leaves it out.
-    command(basket::kSolverCommand, "", "", basket::serve_solver).group("");
   }
 
   void add_add() {
@@ -265,6 +264,9 @@ class CommandLine {
     shop.add_option("folder", argument_, "One JSON file per shop")->required()->check(CLI::ExistingDirectory);
     shop.add_option("--listen", shop_listen_)->capture_default_str();
     shop.add_option("--links", shop_links_, "The address at which a browser reaches it, if that is another");
+    // The program starts these itself, so the help leaves them out.
+    command(basket::kSolverCommand, "", "", basket::serve_solver).group("");
+    command(tables::kXlsCommand, "", "", tables::serve_xls).group("");
   }
 
   CLI::App app_{"Asks every retailer at once where a product is cheapest, and answers by a deadline.", "pricebuster"};

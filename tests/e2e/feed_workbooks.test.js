@@ -21,9 +21,11 @@ test("xlsx: formats give currencies, percentages and dates, and part names ignor
     "xl/sheets/A.xml": `<worksheet><row>${["Name", "List Price", "Discount", "Sale ends"].map(text).join("")}</row>
       <row>${text("Mug")}${number(4, 0)}${number(0.25, 3)}${number(73000, 4)}</row>
       <row>${text("Pot")}${number(8, 1)}${number(0.5, 3)}${number(43000, 4)}</row>
-      <row>${text("Lid")}${number(1.125, 2)}</row></worksheet>`,
+      <row>${text("Lid")}${number(1.125, 2)}</row>
+      <row r="0">${text("Pan")}${text("ask us")}</row></worksheet>`,
   });
-  const { offers } = await read(t, book);
+  const { offers, rejected } = await read(t, book);
+  assert.equal(rejected[0].where, "row 5");
   assert.deepEqual(
     offers.map(({ price }) => `${price.amount} ${price.currency}`),
     ["3.00 GBP", "8.00 CHF", "1.125 EUR"],
@@ -58,6 +60,14 @@ test("xls: past a cover sheet, also when packed", async (t) => {
     );
   }
   assert.match((await read(t, book.subarray(0, 1500))).error, /damaged/);
+});
+
+test("xls: a small file that claims millions of cells is refused", async (t) => {
+  const book = readFileSync(new URL("../fixtures/prices.xls", import.meta.url));
+  const dimensions = book.lastIndexOf(Buffer.from([0x00, 0x02, 0x0e, 0x00]));
+  book.writeUInt32LE(65_535, dimensions + 8);
+  book.writeUInt16LE(256, dimensions + 14);
+  assert.match((await read(t, book)).error, /limit of 64 MiB plus 50 times its size/);
 });
 
 test("gzip with a wrong checksum, or without its end, is refused", async (t) => {

@@ -6,8 +6,8 @@
 #include "common/infra/base/stream.h"
 #include "common/infra/base/text.h"
 #include "common/infra/base/unicode.h"
+#include "common/infra/runtime/memory_file.h"
 #include "common/infra/xml/mend.h"
-#include "services/lib/basket/memory_file.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace pb {
@@ -42,8 +42,9 @@ std::string zip_members(std::string_view input) {
 }
 
 void read_every_sheet(std::string_view bytes) {
-  const basket::MemoryFile file(bytes);
+  const MemoryFile file(bytes);
   const tables::Package package(file.path());
+  if (Stream(package.open("")).peek(2) == "\xD0\xCF") return;
   const auto workbook = tables::open_workbook(package);
   for (std::size_t sheet = 0; workbook && sheet < workbook->sheets().size(); ++sheet)
     workbook->for_each_row(sheet, [](const tables::Row& row) { require(row.number > 0); });
@@ -51,13 +52,13 @@ void read_every_sheet(std::string_view bytes) {
 
 }  // namespace
 
-// The input is an XML document, an xls file, or the members of an xlsx or ods file.
+// The input is an XML document, or the members of an xlsx or ods file. An xls file is read in a helper process.
 void fuzz(std::string_view input) {
   try {
     if (input.starts_with('<')) {
       require(is_valid_utf8(Stream(xml::mend(read_from(input), "")).rest()));
     } else {
-      read_every_sheet(input.starts_with("\xD0\xCF") ? std::string(input) : zip_members(input));
+      read_every_sheet(zip_members(input));
     }
   } catch (const ReadError&) {
     return;

@@ -65,7 +65,8 @@ class Xlsx final : public Workbook {
   void for_each_row(std::size_t sheet, const std::function<void(Row&)>& visit) const override {
     Row row;
     for_each_named(package_, sheet_parts_.at(sheet), "row", [&](xml::Node source) {
-      row.number = static_cast<std::size_t>(parse_integer(source.attribute("r")).value_or(row.number + 1));
+      const auto stated = parse_integer(source.attribute("r"));
+      row.number = stated > 0 ? static_cast<std::size_t>(*stated) : row.number + 1;
       row.cells.clear();
       std::size_t column = SIZE_MAX;
       for (const xml::Node cell : source.elements()) {

@@ -4,9 +4,9 @@
 #include "common/domain/basket/list_text.h"
 #include "common/infra/base/encoding.h"
 #include "common/infra/base/limits.h"
+#include "common/infra/runtime/memory_file.h"
 #include "common/infra/tables/csv.h"
 #include "common/infra/tables/workbook.h"
-#include "services/lib/basket/memory_file.h"
 
 namespace pb::basket {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace pb::basket {
+namespace pb {
 
 // Owns an open file, and closes it in the end.
 class Descriptor {
@@ -36,4 +36,4 @@ class MemoryFile {
   Descriptor file_;
 };
 
-}  // namespace pb::basket
+}  // namespace pb

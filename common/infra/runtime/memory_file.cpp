@@ -1,4 +1,4 @@
-#include "services/lib/basket/memory_file.h"
+#include "common/infra/runtime/memory_file.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 
 #include "common/infra/base/text.h"
 
-namespace pb::basket {
+namespace pb {
 
 Descriptor::Descriptor(int number) : number_(number) {
   if (number < 0) throw std::system_error(errno, std::generic_category(), "cannot open a file");
@@ -28,10 +28,10 @@ bool write_all(int descriptor, std::string_view bytes) {
   return true;
 }
 
-MemoryFile::MemoryFile(std::string_view bytes) : file_(memfd_create("basket", MFD_CLOEXEC)) {
+MemoryFile::MemoryFile(std::string_view bytes) : file_(memfd_create("pricebuster", MFD_CLOEXEC)) {
   if (!write_all(file_.number(), bytes)) throw std::system_error(errno, std::generic_category(), "cannot fill a file");
 }
 
 std::string MemoryFile::path() const { return cat("/proc/self/fd/", file_.number()); }
 
-}  // namespace pb::basket
+}  // namespace pb
